@@ -1,0 +1,58 @@
+/** @file Descriptors: what an application does, with its sizes left symbolic.
+ *  A loaded descriptor never changes, so any number of threads may use it at once. */
+#ifndef ROOFCAST_DESCRIPTOR_H
+#define ROOFCAST_DESCRIPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "roofcast/status.h"
+
+typedef struct rc_descriptor rc_descriptor;
+
+/** A value for one of a descriptor's scalar inputs. */
+typedef struct {
+    const char *name;
+    double value;
+} rc_size;
+
+/** How to read source code. Zero means the default for every field. */
+typedef struct {
+    const char *function;         /**< Default: the one named like the file, else the only one. */
+    const char *const *arguments; /**< Compiler arguments such as "-Iinclude" and "-DN=100". */
+    size_t argument_count;
+} rc_source_options;
+
+/** Reads a descriptor (`.yaml`, `.yml`) or extracts one from source code, which is never run.
+ *  @param options May be NULL.
+ *  @return RC_EIO, RC_EINVAL with the file and line, or RC_EUNAVAILABLE without libclang. */
+RC_API rc_status rc_descriptor_load(const char *path, const rc_source_options *options,
+                                    rc_descriptor **out, rc_error *err);
+
+/** Reads a descriptor from YAML text; `label` stands for the file in messages. */
+RC_API rc_status rc_descriptor_parse(const char *text, const char *label, rc_descriptor **out,
+                                     rc_error *err);
+
+/** The descriptor as YAML; release it with rc_text_free(). */
+RC_API char *rc_descriptor_format(const rc_descriptor *descriptor);
+
+/** Writes the descriptor as YAML, replacing `path` atomically. */
+RC_API rc_status rc_descriptor_save(const rc_descriptor *descriptor, const char *path,
+                                    rc_error *err);
+
+RC_API void rc_descriptor_destroy(rc_descriptor *descriptor);
+
+/** The application's name, borrowed. */
+RC_API const char *rc_descriptor_name(const rc_descriptor *descriptor);
+
+/** The file that the descriptor's line numbers refer to, borrowed. */
+RC_API const char *rc_descriptor_source(const rc_descriptor *descriptor);
+
+/** The scalar inputs that an rc_size may bind, in declaration order. */
+RC_API size_t rc_descriptor_size_count(const rc_descriptor *descriptor);
+RC_API const char *rc_descriptor_size_name(const rc_descriptor *descriptor, size_t index);
+
+/** Whether that input must be bound: it steers a loop or an extent and has no default. */
+RC_API bool rc_descriptor_size_required(const rc_descriptor *descriptor, size_t index);
+
+#endif

@@ -1,0 +1,92 @@
+/** @file Predicted time of an application on one device of a profiled machine.
+ *  Times are in seconds and NaN where unknown. Later releases only append fields to these structs.
+ */
+#ifndef ROOFCAST_PREDICT_H
+#define ROOFCAST_PREDICT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "roofcast/descriptor.h"
+#include "roofcast/status.h"
+
+typedef struct rc_profile rc_profile;
+
+/** What a descriptor does at given sizes, on any device. Immutable, so threads may share it. */
+typedef struct rc_workload rc_workload;
+
+/** Analyses `descriptor`, which must outlive the workload. The cost does not grow with the sizes.
+ *  @return RC_EINVAL for an unbound, unknown or impossible size, or a loop that cannot be counted.
+ */
+RC_API rc_status rc_workload_create(const rc_descriptor *descriptor, const rc_size *sizes,
+                                    size_t size_count, rc_workload **out, rc_error *err);
+RC_API void rc_workload_destroy(rc_workload *workload);
+
+/** Zero means the default for every field. */
+typedef struct {
+    int threads;        /**< CPU threads. Default: all that the profile measured. */
+    const char *cflags; /**< The CPU build's flags. Default: "-O3 -march=native -fopenmp". */
+    bool all_cores;     /**< Also run in parallel the loops that have no directive but could. */
+    bool pinned;        /**< Copy from pinned rather than pageable memory. */
+} rc_predict_options;
+
+/** One resource that limits a kernel, and the time that it alone would take over all launches. */
+typedef struct {
+    const char *name; /**< Such as "memory bandwidth". */
+    double time_s;
+    int line; /**< The source line that loads it most. */
+} rc_limit;
+
+/** A parallel loop or a serial block, summed over all its executions. */
+typedef struct {
+    const char *name;
+    int line;
+    bool on_host; /**< Runs on the CPU, even where the prediction is for a GPU. */
+    bool parallel;
+    double launches; /**< Executions. */
+    double items;    /**< Mean parallel iterations per execution. */
+    double flops;
+    double memory_bytes; /**< Traffic to and from the device's main memory. */
+    double time_s;
+    double launch_s; /**< The part of `time_s` spent launching, or forking and joining. */
+    double floor_s;
+    const char *bound;      /**< The name of the largest limit. */
+    const rc_limit *limits; /**< Largest first. */
+    size_t limit_count;
+} rc_kernel_prediction;
+
+typedef struct {
+    const char *device;
+    const char *kind; /**< "cpu" or "gpu". */
+    bool fits;        /**< False where the data exceeds the device's memory: no times then. */
+    double data_bytes;
+    double capacity_bytes;
+    double compute_s;             /**< Data in place; launches and the final wait included. */
+    double compute_interval_s[2]; /**< 90% interval, low and high. */
+    double transfer_s;
+    double total_s;
+    double one_off_s;  /**< Start-up and allocation, paid once per process. */
+    double floor_s;    /**< The roofline bound that no tuning can beat. */
+    double roofline_s; /**< What a plain roofline predicts, for comparison. */
+    const char *bound;
+    double flops;
+    double launches;
+    double bytes_in;
+    double bytes_out;
+    double energy_j;
+    const rc_kernel_prediction *kernels;
+    size_t kernel_count;
+    const char *const *assumptions;
+    size_t assumption_count;
+} rc_prediction;
+
+/** Predicts one call on the profile's device named `device`, such as "cpu" or "cuda:0".
+ *  Borrows its inputs and keeps no reference to them; safe to call concurrently.
+ *  @param options May be NULL.
+ *  @return RC_EINVAL if the profile lacks the device or a ceiling that the model needs. */
+RC_API rc_status rc_predict(const rc_workload *workload, const rc_profile *profile,
+                            const char *device, const rc_predict_options *options,
+                            rc_prediction **out, rc_error *err);
+RC_API void rc_prediction_destroy(rc_prediction *prediction);
+
+#endif

@@ -1,0 +1,23 @@
+/* Where the plain port copies arrays between host and device. The plan needs no sizes, so the
+ * generated ports and the predictions share it. */
+#ifndef RC_ANALYSIS_MOVES_H
+#define RC_ANALYSIS_MOVES_H
+
+#include "model/descriptor/program.h"
+
+/** One copy of a whole array, made each time control passes its place. */
+typedef struct {
+    const rc_stmt
+        *stmt;  /**< A host statement or a kernel; NULL for the start or end of the call. */
+    bool after; /**< After `stmt` or at the end of the call, however it returns. */
+    const rc_variable *array;
+    bool to_device;
+} rc_move;
+
+/** Plans the copies, in program order, as rc_move elements of an array that `arena` owns.
+ *  An array goes to the device unless every element is written before it is read, and comes back
+ *  if it was written and outlives the call. It moves again only where host code needs it.
+ *  A descriptor with copy steps of its own gets no others. */
+GArray *rc_moves_plan(rc_arena *arena, const rc_descriptor *descriptor);
+
+#endif

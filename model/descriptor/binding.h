@@ -1,0 +1,39 @@
+/* A descriptor's inputs at given sizes: scalar values, array extents and array contents. */
+#ifndef RC_DESCRIPTOR_BINDING_H
+#define RC_DESCRIPTOR_BINDING_H
+
+#include "model/descriptor/program.h"
+
+typedef struct {
+    const rc_descriptor *descriptor;
+    rc_arena *arena;
+    rc_value *values;       /**< By variable id: each scalar input's value; 0 for the rest. */
+    int64_t *elements;      /**< By variable id: each array's element count. */
+    GPtrArray *assumptions; /**< Of const char *: the inputs that were given a default value. */
+} rc_binding;
+
+/** Fails, with the place and the remedy, for a size that is unknown, repeated, unbound, fractional
+ *  or beyond its type, and for an extent that is negative or overflows. */
+rc_status rc_binding_create(const rc_descriptor *descriptor, const rc_size *sizes,
+                            size_t size_count, rc_binding **out, rc_error *err);
+void rc_binding_destroy(rc_binding *binding);
+
+/** Evaluates an expression of scalars, such as an extent or a counts formula. Integers are computed
+ *  in 64 bits whatever their type; overflow and division by zero fail, citing `line`.
+ *  @param values By variable id. */
+rc_status rc_expr_evaluate(const rc_descriptor *descriptor, const rc_expr *expr, int line,
+                           const rc_value *values, double *out, rc_error *err);
+
+/** An element's value before the call: the same in the analysis and in a real run. Quick, and safe
+ *  for any `index`. For a member array, `index` is element * field->count + subscript. */
+rc_value rc_binding_element(const rc_binding *binding, const rc_variable *array,
+                            const rc_field *field, int64_t index);
+
+/* C's arithmetic on values, wrapping on overflow. Integer division by zero gives 0. */
+rc_value rc_value_convert(rc_value value, rc_type from, rc_type to);
+
+/** `type` is that of the operands; `right` is ignored by unary operators. */
+rc_value rc_value_apply(rc_operator op, rc_type type, rc_value left, rc_value right);
+rc_value rc_value_call(const rc_builtin *builtin, rc_type type, const rc_value *arguments);
+
+#endif

@@ -1,0 +1,177 @@
+/* A descriptor in memory: its variables and its ordered steps. docs/descriptor.md has the file. */
+#ifndef RC_DESCRIPTOR_PROGRAM_H
+#define RC_DESCRIPTOR_PROGRAM_H
+
+#include "model/descriptor/expr.h"
+#include "roofcast/descriptor.h"
+
+typedef struct rc_stmt rc_stmt;
+
+typedef struct {
+    rc_stmt **items;
+    int count;
+} rc_stmts;
+
+/** for (counter = from; counter < to; counter += step), or with `down`,
+ *  for (counter = from; counter > to; counter -= step). The step is positive. The body changes
+ *  neither the counter nor anything that the bounds read; other loops are RC_STMT_WHILE.
+ *  The bounds keep their own types and are compared as 64-bit signed integers. */
+typedef struct {
+    const rc_variable *counter;
+    const rc_expr *from, *to, *step;
+    bool down;
+    int line;
+} rc_range;
+
+typedef struct {
+    const rc_variable *variable; /**< A scalar, or a whole array. */
+    rc_operator op;
+} rc_reduction;
+
+typedef enum {
+    RC_SCHEDULE_STATIC,
+    RC_SCHEDULE_DYNAMIC,
+    RC_SCHEDULE_GUIDED,
+} rc_schedule;
+
+/** The counts depth: real-valued formulas for one launch. NULL means not stated. */
+typedef struct {
+    rc_type precision;
+    const rc_expr *items; /**< Parallel iterations. */
+    const rc_expr *flops;
+    const rc_expr *integer_ops;
+    const rc_expr *special_ops; /**< Divisions, roots and libm calls. */
+    const rc_expr *bytes_read, *bytes_written;
+    const rc_expr *random_accesses;
+    const rc_expr *atomics, *atomic_addresses;
+    const rc_expr *working_set_bytes; /**< Default: the bytes read and written. */
+    const rc_expr *launches;          /**< Default: 1. */
+    bool vectorised;                  /**< On a CPU. Default: true. */
+} rc_counts;
+
+/** A parallel loop. Each iteration starts with a copy of the host's scalars, and its writes to them
+ *  are private, except for reductions, `kept` scalars, and atomic or critical updates. */
+typedef struct {
+    const char *name; /**< A C identifier, unique among kernels. */
+    rc_range *ranges; /**< The collapsed loops, outermost first. No bound reads another counter. */
+    int range_count;
+    /** The last `block_rank` ranges span one block and the others the grid, as in CUDA source.
+     *  With 0, the plain port chooses the geometry. */
+    int block_rank;
+    rc_reduction *reductions;
+    int reduction_count;
+    const rc_variable **kept; /**< Scalars that keep the last iteration's value. */
+    int kept_count;
+    bool inferred;    /**< Proved parallel, but serial on a CPU as written. */
+    bool same_region; /**< Shares an OpenMP region with the kernel before it: a barrier, no fork. */
+    rc_schedule schedule;
+    const rc_expr *chunk;    /**< Or NULL. */
+    const rc_counts *counts; /**< In place of ranges and a body. With no `items`, it is serial. */
+} rc_kernel;
+
+typedef enum {
+    RC_STMT_ASSIGN, /**< target = value, or target op= value. */
+    RC_STMT_FOR,
+    RC_STMT_WHILE, /**< while (condition) { body; next }, where `continue` goes to `next`. */
+    RC_STMT_IF,
+    RC_STMT_BREAK, /**< Of the innermost loop; never of a kernel's own ranges. */
+    RC_STMT_CONTINUE,
+    RC_STMT_BLOCK,  /**< A labelled body, for inlined functions, switches and forward jumps. */
+    RC_STMT_LEAVE,  /**< Jumps to the end of the enclosing block `label`, inside the same kernel. */
+    RC_STMT_RETURN, /**< Outside kernels only; `value` may be NULL. */
+    RC_STMT_KERNEL, /**< Never inside another kernel. */
+    RC_STMT_CRITICAL,
+    RC_STMT_BARRIER, /**< Among the threads of one block. */
+    RC_STMT_COPY,    /**< `value` bytes over the link; of `array`, if that is not NULL. */
+    RC_STMT_WAIT,    /**< The host waits for the device. */
+    RC_STMT_COMMUNICATE,
+} rc_stmt_kind;
+
+typedef enum {
+    RC_EXCHANGE_BARRIER,
+    RC_EXCHANGE_REDUCE,
+    RC_EXCHANGE_ALLREDUCE,
+    RC_EXCHANGE_BROADCAST,
+    RC_EXCHANGE_HALO,
+} rc_exchange;
+
+struct rc_stmt {
+    rc_stmt_kind kind;
+    int id;   /**< Position in a pre-order walk of the descriptor. */
+    int line; /**< In the descriptor's `source`. */
+
+    const rc_expr *target; /**< RC_EXPR_SCALAR or RC_EXPR_ELEMENT. */
+    rc_operator op;        /**< RC_OP_NONE for a plain assignment. */
+    const rc_expr *value;  /**< As written: rc_stmt_stored_value() adds `op` and the conversion. */
+    bool atomic;
+    const rc_variable *capture; /**< A scalar that receives an atomic target's earlier value. */
+
+    rc_range range;
+    const rc_expr *condition;
+    rc_stmts body;
+    rc_stmts otherwise;
+    rc_stmts next;
+    const char *label;
+    const rc_expr *trips; /**< A loop's stated mean trip count, or NULL. */
+    const rc_expr *odds;  /**< A condition's stated probability, or NULL. */
+    bool simd;            /**< The loop, or a kernel's innermost range, has a simd directive. */
+    const char *serial_because; /**< The dependence that keeps a host loop serial, or NULL. */
+
+    rc_kernel *kernel;
+
+    const rc_variable *array;
+    bool to_device;
+
+    rc_exchange exchange;      /**< Of `value` bytes per message; `body` may overlap with it. */
+    const rc_expr *neighbours; /**< Messages per rank in a halo exchange. */
+};
+
+struct rc_descriptor {
+    rc_arena *arena; /**< Owns everything below. */
+    const char *name;
+    const char *path;   /**< The file that was loaded. */
+    const char *source; /**< The file that lines refer to: the C source, else `path`. */
+    /** Set only when just extracted: the function and the arguments that compile `source`. */
+    const char *function;
+    GPtrArray *arguments;   /**< Of const char *. */
+    GPtrArray *variables;   /**< Of rc_variable *; the parameters are in call order. */
+    GPtrArray *opaques;     /**< Of rc_opaque *. */
+    GPtrArray *assumptions; /**< Of const char *: what extraction assumed for the user. */
+    bool returns;
+    rc_type return_type;
+    rc_stmts steps;
+    int stmt_count;
+};
+
+/** An empty descriptor, to be filled and then given to rc_descriptor_finish(). */
+rc_descriptor *rc_descriptor_create(const char *name, const char *path);
+
+/** Adds a scalar; `name` is copied and must be unused. Set `rank` and `shape` for an array. */
+rc_variable *rc_descriptor_declare(rc_descriptor *descriptor, const char *name, rc_scope scope,
+                                   rc_type type, int line);
+rc_variable *rc_descriptor_find(const rc_descriptor *descriptor, const char *name);
+
+static inline rc_variable *rc_descriptor_variable(const rc_descriptor *descriptor, guint id)
+{
+    return g_ptr_array_index(descriptor->variables, id);
+}
+
+/** Numbers the statements and checks the rules that this header states. */
+rc_status rc_descriptor_finish(rc_descriptor *descriptor, rc_error *err);
+
+/** What an assignment stores: `target op value` or `value`, converted to the target's type. */
+const rc_expr *rc_stmt_stored_value(rc_arena *arena, const rc_stmt *assignment);
+
+/** Visits statements in pre-order; returning false skips the statement's children. */
+void rc_stmts_walk(rc_stmts stmts, bool (*visit)(const rc_stmt *stmt, void *context),
+                   void *context);
+
+/** Visits every node, in pre-order, of an expression; an element's `flat` is left out. */
+void rc_expr_walk(const rc_expr *expr, void (*visit)(const rc_expr *node, void *context),
+                  void *context);
+
+/** Calls rc_expr_walk() on each expression of the statement itself, a kernel's ranges included. */
+void rc_stmt_walk_exprs(const rc_stmt *stmt, void (*visit)(const rc_expr *node, void *context),
+                        void *context);
+
+#endif
