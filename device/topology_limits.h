@@ -1,0 +1,15 @@
+/* The CPU and memory limits that Linux control groups, version 1 or 2, put on this process. */
+#ifndef RC_DEVICE_TOPOLOGY_LIMITS_H
+#define RC_DEVICE_TOPOLOGY_LIMITS_H
+
+/** Each is the tightest over the process's group and its ancestors, or INFINITY. */
+typedef struct {
+    double cpus;
+    double memory_bytes;
+    double available_bytes; /**< Also bounded by the memory that the system has available. */
+} rc_limits;
+
+/** Reads /proc and the cgroup mounts below `root_dir`, which is "/" outside tests. */
+rc_limits rc_limits_read(const char *root_dir);
+
+#endif
