@@ -1,0 +1,99 @@
+/* Reading and replacing whole text files. */
+#include "model/support/file.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "model/support/error.h"
+
+static rc_status read_bytes(const char *path, size_t limit_bytes, GString *bytes, rc_error *err)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return RC_FAIL(err, RC_EIO, "%s: cannot read: %s", path, g_strerror(errno));
+    char chunk[16384];
+    size_t count = sizeof chunk;
+    while (count == sizeof chunk && bytes->len <= limit_bytes) {
+        count = fread(chunk, 1, sizeof chunk, file);
+        g_string_append_len(bytes, chunk, (gssize)count);
+    }
+    rc_status status = RC_OK;
+    if (ferror(file))
+        status = RC_FAIL(err, RC_EIO, "%s: cannot read: %s", path, g_strerror(errno));
+    else if (bytes->len > limit_bytes)
+        status = RC_FAIL(err, RC_EINVAL, "%s: larger than the limit of %zu KiB for such a file",
+                         path, limit_bytes / 1024);
+    fclose(file);
+    return status;
+}
+
+/* NULL for binary data. */
+static char *decode(const GString *bytes)
+{
+    if (g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff"))
+        return g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
+    if (strlen(bytes->str) != bytes->len)
+        return NULL;
+    bool marked = g_str_has_prefix(bytes->str, "\xef\xbb\xbf");
+    return g_utf8_make_valid(bytes->str + (marked ? 3 : 0), -1);
+}
+
+static void unify_line_ends(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    }
+    *to = '\0';
+}
+
+rc_status rc_file_read(const char *path, size_t limit_bytes, char **out, rc_error *err)
+{
+    g_autoptr(GString) bytes = g_string_new("");
+    rc_status status = read_bytes(path, limit_bytes, bytes, err);
+    if (status != RC_OK)
+        return status;
+    char *text = decode(bytes);
+    if (!text)
+        return RC_FAIL(err, RC_EINVAL, "%s: not a text file; save it as UTF-8", path);
+    unify_line_ends(text);
+    *out = text;
+    return RC_OK;
+}
+
+static rc_status write_stream(const char *path, const char *text, rc_error *err)
+{
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return RC_FAIL(err, RC_EIO, "%s: cannot write: %s", path, g_strerror(errno));
+    bool written = fputs(text, file) >= 0;
+    if (fclose(file) != 0 || !written)
+        return RC_FAIL(err, RC_EIO, "%s: cannot write: %s", path, g_strerror(errno));
+    return RC_OK;
+}
+
+rc_status rc_file_write(const char *path, const char *text, rc_error *err)
+{
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return write_stream(path, text, err);
+    if (exists && access(path, W_OK) != 0)
+        return RC_FAIL(err, RC_EIO, "%s: cannot write: %s", path, g_strerror(errno));
+    char *target = realpath(path, NULL);
+    g_autoptr(GError) error = NULL;
+    bool written =
+        g_file_set_contents_full(target ? target : path, text, -1,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                 exists ? (int)(old.st_mode & 0777) : 0666, &error);
+    free(target);
+    return written ? RC_OK : RC_FAIL(err, RC_EIO, "%s: cannot write: %s", path, error->message);
+}

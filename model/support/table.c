@@ -1,0 +1,295 @@
+/* CSV files as spreadsheets and other tools save them, read through libcsv. */
+#include "model/support/table.h"
+
+#include <csv.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "model/support/error.h"
+#include "model/support/file.h"
+#include "model/support/number.h"
+
+enum {
+    MAX_LINES_ABOVE_HEADER = 100000
+};
+
+typedef struct {
+    guint first, count; /**< In `cells`. */
+    int line;
+} row_span;
+
+struct rc_table {
+    char *file;
+    char separator;
+    GStringChunk *strings;
+    GPtrArray *cells;
+    GArray *rows;     /**< Of row_span; the header comes first. */
+    row_span pending; /**< The row being parsed. */
+};
+
+static bool looks_like_formula(const char *text)
+{
+    text += strspn(text, "'");
+    return text[0] != '\0' && strchr("=+-@\t\r", text[0]);
+}
+
+static const row_span *span_at(const rc_table *table, size_t index)
+{
+    return &g_array_index(table->rows, row_span, index);
+}
+
+static const char *cell_at(const rc_table *table, const row_span *row, size_t column)
+{
+    return column < row->count ? table->cells->pdata[row->first + column] : "";
+}
+
+static void add_cell(void *bytes, size_t length, void *context)
+{
+    rc_table *table = context;
+    if (table->cells->len > RC_TABLE_MAX_CELLS)
+        return;
+    char *text = g_strstrip(g_string_chunk_insert_len(table->strings, bytes ? bytes : "", length));
+    g_ptr_array_add(table->cells, text + (text[0] == '\'' && looks_like_formula(text)));
+}
+
+static bool repeats_header(const rc_table *table, const row_span *row)
+{
+    if (table->rows->len == 0 || row->count != span_at(table, 0)->count)
+        return false;
+    for (size_t i = 0; i < row->count; i++)
+        if (g_ascii_strcasecmp(cell_at(table, row, i), rc_table_column_name(table, i)) != 0)
+            return false;
+    return true;
+}
+
+static void end_row(G_GNUC_UNUSED int terminator, void *context)
+{
+    rc_table *table = context;
+    row_span row = table->pending;
+    row.count = table->cells->len - row.first;
+    while (row.count > 0 && cell_at(table, &row, row.count - 1)[0] == '\0')
+        row.count--;
+    if (row.count > 0 && !repeats_header(table, &row))
+        g_array_append_val(table->rows, row);
+    table->pending = (row_span){.first = table->cells->len};
+}
+
+/* Replaces the table's rows with those in `length` bytes of `text`, which start on `line`. */
+static rc_status parse_rows(rc_table *table, const char *text, size_t length, int line,
+                            rc_error *err)
+{
+    g_string_chunk_clear(table->strings);
+    g_ptr_array_set_size(table->cells, 0);
+    g_array_set_size(table->rows, 0);
+    table->pending = (row_span){0};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT | CSV_REPALL_NL);
+    csv_set_delim(&parser, (unsigned char)table->separator);
+    csv_set_blk_size(&parser, MIN(length + 1, 1 << 16));
+    bool valid = true;
+    for (size_t done = 0; valid && done < length; line++) {
+        size_t count = MIN(strcspn(text + done, "\n") + 1, length - done);
+        if (table->pending.line == 0)
+            table->pending.line = line;
+        valid = csv_parse(&parser, text + done, count, add_cell, end_row, table) == count;
+        done += count;
+    }
+    valid = valid && csv_fini(&parser, add_cell, end_row, table) == 0;
+    csv_free(&parser);
+    if (!valid)
+        return RC_FAIL(err, RC_EINVAL,
+                       "%s:%d: a quotation mark is unclosed or stray; quote the whole cell and "
+                       "double the marks within it",
+                       table->file, table->pending.line);
+    if (table->cells->len > RC_TABLE_MAX_CELLS)
+        return RC_FAIL(err, RC_EINVAL, "%s: more than the limit of %d cells", table->file,
+                       RC_TABLE_MAX_CELLS);
+    return RC_OK;
+}
+
+static int find_column(const rc_table *table, const char *name)
+{
+    for (size_t i = 0; i < rc_table_column_count(table); i++)
+        if (g_ascii_strcasecmp(rc_table_column_name(table, i), name) == 0)
+            return (int)i;
+    return -1;
+}
+
+/* The line that came nearest to being the header. */
+typedef struct {
+    int line, found;
+    const char *missing;
+} near_miss;
+
+/* Tries one line as the header with each separator, and leaves the one that fits in the table. */
+static bool is_header(rc_table *table, const char *text, size_t length, int line,
+                      const char *const *required, near_miss *best)
+{
+    for (const char *separator = ",;\t"; *separator; separator++) {
+        table->separator = *separator;
+        if (parse_rows(table, text, length, line, NULL) != RC_OK || table->rows->len == 0)
+            continue;
+        near_miss miss = {.line = line};
+        for (const char *const *name = required; *name; name++) {
+            if (find_column(table, *name) >= 0)
+                miss.found++;
+            else if (!miss.missing)
+                miss.missing = *name;
+        }
+        if (!miss.missing)
+            return true;
+        if (miss.found > best->found)
+            *best = miss;
+    }
+    return false;
+}
+
+static rc_status check_shape(const rc_table *table, rc_error *err)
+{
+    size_t columns = rc_table_column_count(table);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < columns; i++) {
+        const char *name = rc_table_column_name(table, i);
+        if (name[0] != '\0' && !g_hash_table_add(names, g_ascii_strdown(name, -1)))
+            return RC_FAIL(err, RC_EINVAL, "%s:%d: two columns are named \"%.80s\"; keep one",
+                           table->file, span_at(table, 0)->line, name);
+    }
+    for (size_t row = 0; row < rc_table_row_count(table); row++)
+        if (span_at(table, row + 1)->count > columns)
+            return RC_ROW_FAIL(table, row, err,
+                               "%u cells under a header of %zu; a decimal comma or an unquoted "
+                               "separator may have split one",
+                               span_at(table, row + 1)->count, columns);
+    return RC_OK;
+}
+
+static rc_status parse_table(rc_table *table, const char *text, const char *const *required,
+                             rc_error *err)
+{
+    near_miss best = {0};
+    for (int line = 1; *text && line <= MAX_LINES_ABOVE_HEADER; line++) {
+        size_t length = strcspn(text, "\n");
+        if (is_header(table, text, length, line, required, &best)) {
+            rc_status status = parse_rows(table, text, strlen(text), line, err);
+            return status == RC_OK ? check_shape(table, err) : status;
+        }
+        text += length + (text[length] != '\0');
+    }
+    g_autofree char *names = g_strjoinv(", ", (char **)required);
+    if (best.missing)
+        return RC_FAIL(err, RC_EINVAL, "%s:%d: the column \"%s\" is missing; the header needs %s",
+                       table->file, best.line, best.missing, names);
+    return RC_FAIL(err, RC_EINVAL, "%s:1: no header row; expected one that names the columns %s",
+                   table->file, names);
+}
+
+rc_status rc_table_parse(const char *file, const char *text, const char *const *required,
+                         rc_table **out, rc_error *err)
+{
+    g_autoptr(rc_table) table = g_new0(rc_table, 1);
+    table->file = g_strdup(file);
+    table->strings = g_string_chunk_new(1024);
+    table->cells = g_ptr_array_new();
+    table->rows = g_array_new(FALSE, FALSE, sizeof(row_span));
+    rc_status status = parse_table(table, text, required, err);
+    if (status == RC_OK)
+        *out = g_steal_pointer(&table);
+    return status;
+}
+
+rc_status rc_table_read(const char *path, const char *const *required, rc_table **out,
+                        rc_error *err)
+{
+    g_autofree char *text = NULL;
+    rc_status status = rc_file_read(path, RC_TABLE_MAX_BYTES, &text, err);
+    return status == RC_OK ? rc_table_parse(path, text, required, out, err) : status;
+}
+
+void rc_table_destroy(rc_table *table)
+{
+    if (!table)
+        return;
+    g_free(table->file);
+    g_string_chunk_free(table->strings);
+    g_ptr_array_unref(table->cells);
+    g_array_unref(table->rows);
+    g_free(table);
+}
+
+size_t rc_table_row_count(const rc_table *table)
+{
+    return table->rows->len - 1;
+}
+
+size_t rc_table_column_count(const rc_table *table)
+{
+    return span_at(table, 0)->count;
+}
+
+const char *rc_table_column_name(const rc_table *table, size_t column)
+{
+    return cell_at(table, span_at(table, 0), column);
+}
+
+bool rc_table_has_column(const rc_table *table, const char *column)
+{
+    return find_column(table, column) >= 0;
+}
+
+int rc_table_line(const rc_table *table, size_t row)
+{
+    return span_at(table, row + 1)->line;
+}
+
+const char *rc_table_cell(const rc_table *table, size_t row, const char *column)
+{
+    int index = find_column(table, column);
+    return index < 0 ? "" : cell_at(table, span_at(table, row + 1), (size_t)index);
+}
+
+rc_status rc_table_number(const rc_table *table, size_t row, const char *column, double *out,
+                          rc_error *err)
+{
+    const char *cell = rc_table_cell(table, row, column);
+    if (cell[0] == '\0') {
+        *out = NAN;
+        return RC_OK;
+    }
+    g_autofree char *text = g_strdup(cell);
+    if (table->separator != ',')
+        g_strdelimit(text, ",", '.');
+    if (rc_number_parse(text, out))
+        return RC_OK;
+    return RC_ROW_FAIL(table, row, err, "%s: expected a number%s, got \"%.80s\"", column,
+                       strchr(cell, ',') ? " with a decimal point and no separators" : "", cell);
+}
+
+void rc_table_error(const rc_table *table, size_t row, rc_error *err, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    rc_error_set(err, "%s:%d: %s", table->file, rc_table_line(table, row), message);
+}
+
+void rc_csv_put_text(GString *csv, const char *text, char end)
+{
+    g_autofree char *cell = g_strconcat(text && looks_like_formula(text) ? "'" : "", text, NULL);
+    if (strpbrk(cell, ",;\"\t\r\n")) {
+        size_t start = csv->len, length = csv_write(NULL, 0, cell, strlen(cell));
+        g_string_set_size(csv, start + length);
+        csv_write(csv->str + start, length, cell, strlen(cell));
+    } else {
+        g_string_append(csv, cell);
+    }
+    g_string_append_c(csv, end);
+}
+
+void rc_csv_put_number(GString *csv, double value, int digits, char end)
+{
+    if (isfinite(value))
+        g_string_append(csv, rc_number_format(value, digits).text);
+    g_string_append_c(csv, end);
+}
