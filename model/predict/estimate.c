@@ -1,0 +1,32 @@
+#include "model/predict/estimate.h"
+
+#include <string.h>
+
+static int find_limit(const rc_estimate *estimate, const char *name)
+{
+    int i = 0;
+    while (i < estimate->limit_count && strcmp(estimate->limits[i].name, name) != 0)
+        i++;
+    return i;
+}
+
+void rc_estimate_charge(rc_estimate *estimate, const char *name, double time_s, int line)
+{
+    if (!(time_s > 0))
+        return;
+    int i = find_limit(estimate, name);
+    g_assert(i < RC_MAX_LIMITS);
+    if (i == estimate->limit_count)
+        estimate->limits[estimate->limit_count++].name = name;
+    estimate->limits[i].time_s += time_s;
+    if (time_s > estimate->heaviest_s[i]) {
+        estimate->heaviest_s[i] = time_s;
+        estimate->limits[i].line = line;
+    }
+}
+
+double rc_estimate_limit(const rc_estimate *estimate, const char *name)
+{
+    int i = find_limit(estimate, name);
+    return i < estimate->limit_count ? estimate->limits[i].time_s : 0;
+}

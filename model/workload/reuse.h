@@ -1,0 +1,41 @@
+/* Traffic through a cache, from the footprints of ever larger parts of a loop nest. */
+#ifndef RC_WORKLOAD_REUSE_H
+#define RC_WORKLOAD_REUSE_H
+
+#include "model/workload/workload.h"
+
+/** One level of cache, and how a region's parallel iterations ("items") pass through it. */
+typedef struct {
+    double capacity_bytes; /**< Of one cache. */
+    double line_bytes;     /**< What a miss fetches; a page, for a TLB. */
+    double slot_bytes;     /**< What a miss occupies, at least `line_bytes`. */
+    double way_bytes;      /**< Addresses this far apart share a set; 0 if hashed. */
+    double sharpness;      /**< How fast reuse fades past the capacity: see rc_cache_retention(). */
+    double caches;         /**< How many of them are in use. */
+    double run_items;      /**< Consecutive items that go through one cache. */
+    double lockstep_items; /**< How many of those advance together: 1 on a CPU. */
+    double sharers;        /**< Runs that use one cache at the same time. */
+} rc_cache;
+
+/** Bytes over one run of the region, which starts with the cache cold. */
+typedef struct {
+    double fetched_bytes; /**< Lines brought in, for reading or for writing. */
+    double written_bytes; /**< Lines that are dirty when they leave. */
+    double cold_bytes;    /**< The part of `fetched_bytes` that no capacity would avoid. */
+    double density;       /**< The share of each fetched line that is used. */
+    double stream_bytes;  /**< The length of each contiguous piece fetched. */
+    bool read;            /**< Some of it is read, so even a store needs the old contents. */
+} rc_traffic;
+
+/** The share of reuses that hit when `bytes` were touched in between:
+ *  1 / (1 + (bytes / capacity)^sharpness). */
+double rc_cache_retention(double bytes, double capacity_bytes, double sharpness);
+
+/** Fills `traffic`, by access id. Accesses that share lines, such as a stencil's neighbours, are
+ *  charged to the first of them and the rest get zeros. */
+void rc_cache_traffic(const rc_instance *instance, const rc_cache *cache, rc_traffic *traffic);
+
+/** Adds the distinct bytes, in whole lines, that one run touches to `bytes`, by variable id. */
+void rc_instance_footprint(const rc_instance *instance, double line_bytes, double *bytes);
+
+#endif
