@@ -3,6 +3,9 @@
 #define RC_DESCRIPTOR_BINDING_H
 
 #include "model/descriptor/program.h"
+#include "model/descriptor/value.h"
+
+typedef struct rc_filler rc_filler;
 
 typedef struct {
     const rc_descriptor *descriptor;
@@ -10,6 +13,7 @@ typedef struct {
     rc_value *values;       /**< By variable id: each scalar input's value; 0 for the rest. */
     int64_t *elements;      /**< By variable id: each array's element count. */
     GPtrArray *assumptions; /**< Of const char *: the inputs that were given a default value. */
+    rc_filler **fillers;    /**< By variable id: the contents, ready for rc_binding_element(). */
 } rc_binding;
 
 /** Fails, with the place and the remedy, for a size that is unknown, repeated, unbound, fractional
@@ -28,12 +32,5 @@ rc_status rc_expr_evaluate(const rc_descriptor *descriptor, const rc_expr *expr,
  *  for any `index`. For a member array, `index` is element * field->count + subscript. */
 rc_value rc_binding_element(const rc_binding *binding, const rc_variable *array,
                             const rc_field *field, int64_t index);
-
-/* C's arithmetic on values, wrapping on overflow. Integer division by zero gives 0. */
-rc_value rc_value_convert(rc_value value, rc_type from, rc_type to);
-
-/** `type` is that of the operands; `right` is ignored by unary operators. */
-rc_value rc_value_apply(rc_operator op, rc_type type, rc_value left, rc_value right);
-rc_value rc_value_call(const rc_builtin *builtin, rc_type type, const rc_value *arguments);
 
 #endif

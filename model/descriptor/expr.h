@@ -24,6 +24,10 @@ typedef enum {
 const char *rc_type_name(rc_type type);
 int rc_type_bytes(rc_type type);
 bool rc_type_is_signed(rc_type type);
+bool rc_type_find(const char *name, rc_type *type);
+
+/** The type in which C computes `a + b`. */
+rc_type rc_type_common(rc_type a, rc_type b);
 
 static inline bool rc_type_is_real(rc_type type)
 {
@@ -63,6 +67,18 @@ typedef enum {
     RC_OP_MAX,
 } rc_operator;
 
+/** "+", "&&", "min" and so on. */
+const char *rc_operator_symbol(rc_operator op);
+
+/** As in C, from 3 for || to 12 for *; 0 for operators that are not written between operands. */
+int rc_operator_precedence(rc_operator op);
+bool rc_operator_needs_integers(rc_operator op);
+
+static inline bool rc_operator_compares(rc_operator op)
+{
+    return op >= RC_OP_LESS && op <= RC_OP_NOT_EQUAL;
+}
+
 /** The kinds of work that profiles time. A built-in function costs a multiple of one of them. */
 typedef enum {
     RC_COST_ADD,
@@ -86,7 +102,12 @@ typedef struct {
     bool integral; /**< Takes and returns integers, as abs and popcount do. */
     rc_cost_class cost;
     double cost_multiple;
-    double (*evaluate)(const double *arguments);
+    /* One of these is set; rc_value_call() picks it. */
+    double (*unary)(double);
+    double (*binary)(double, double);
+    double (*ternary)(double, double, double);
+    int64_t (*integer)(int64_t value, int bits);
+    rc_operator op; /**< For fmin and fmax: the operator that rc_expr_call() builds instead. */
 } rc_builtin;
 
 /** A function whose body is unknown and whose cost the user has stated. It cannot be ported. */
@@ -134,7 +155,10 @@ typedef struct {
 } rc_field;
 
 enum {
-    RC_MAX_RANK = 6
+    RC_MAX_RANK = 6,
+    RC_MAX_ARITY = 3,         /**< Of a built-in function. */
+    RC_MAX_EXPR_DEPTH = 1000, /**< A sum of n terms is n deep. */
+    RC_MAX_EXPR_NODES = 100000,
 };
 
 /** A scalar (rank 0) or an array. Names are unique C identifiers within a descriptor. */
@@ -154,7 +178,16 @@ typedef struct {
     bool may_alias;         /**< Declared without `restrict`, so the compiler must allow overlap. */
     bool pointer_rows;      /**< Passed as pointers to its rows; ports store it flat. */
     bool by_value;          /**< A record passed by value: an array of one element. */
+    /* Set by rc_descriptor_finish(), for scalar inputs. */
+    bool used;     /**< Its value at the call may be read. */
+    bool required; /**< It steers a loop, an extent or a subscript, and has no `initial`. */
 } rc_variable;
+
+/** Whether an rc_size may bind it: a scalar parameter or global. */
+static inline bool rc_variable_is_size(const rc_variable *variable)
+{
+    return variable->rank == 0 && variable->scope <= RC_SCOPE_GLOBAL;
+}
 
 typedef enum {
     RC_EXPR_CONSTANT,
@@ -177,6 +210,7 @@ struct rc_expr {
     rc_type type;
     rc_operator op;
     int depth;     /**< Of this tree: 1 for a leaf. */
+    int nodes;     /**< In this tree, shared ones counted each time; saturates past the limit. */
     bool implicit; /**< A cast that C would insert, and that printing leaves out. */
     rc_value value;
     const rc_variable *variable;
@@ -189,7 +223,8 @@ struct rc_expr {
     const rc_expr *field_index; /**< The subscript of a member array, or NULL. */
 };
 
-/* Constructors apply C's conversions. Operand types must suit the operator: no real `%`. */
+/* Constructors apply C's conversions. Operand types must suit the operator: no real `%`.
+ * They fold casts and negations of constants, and integer arithmetic on constants. */
 const rc_expr *rc_expr_integer(rc_arena *arena, rc_type type, int64_t value);
 const rc_expr *rc_expr_real(rc_arena *arena, rc_type type, double value);
 const rc_expr *rc_expr_scalar(rc_arena *arena, const rc_variable *scalar);
@@ -214,6 +249,34 @@ const rc_expr *rc_expr_opaque(rc_arena *arena, const rc_opaque *opaque,
 /** Finds "sqrt", "sqrtf", "labs" and the like, with the type that the name implies; or NULL. */
 const rc_builtin *rc_builtin_find(const char *name, rc_type *type);
 
+/** What follows a built-in's name for that type: "f", "l" or nothing. Only labs differs. */
+const char *rc_builtin_suffix(rc_type type);
+
+const rc_expr *rc_expr_index(rc_arena *arena);
+
+/** The same node over other operands, with an element's `field_index` given apart. */
+const rc_expr *rc_expr_rebuild(rc_arena *arena, const rc_expr *expr, const rc_expr *const *operands,
+                               const rc_expr *field_index);
+
+/** Replaces each node for which `replace` returns other than NULL, outermost first. A replacement
+ *  is converted to the node's type. Unchanged parts are shared. */
+const rc_expr *rc_expr_replace(rc_arena *arena, const rc_expr *expr,
+                               const rc_expr *(*replace)(const rc_expr *node, void *context),
+                               void *context);
+
+/** Whether both compute the same in the same way; it ignores whether a cast is implicit. */
 bool rc_expr_equal(const rc_expr *a, const rc_expr *b);
+
+/** Whether any node, subscripts included, is `variable` or an element of it. */
+bool rc_expr_mentions(const rc_expr *expr, const rc_variable *variable);
+bool rc_expr_contains(const rc_expr *expr, rc_expr_kind kind);
+
+/** Skips the conversions that C inserted around `expr`. */
+static inline const rc_expr *rc_expr_as_written(const rc_expr *expr)
+{
+    while (expr->kind == RC_EXPR_CAST && expr->implicit)
+        expr = expr->operands[0];
+    return expr;
+}
 
 #endif

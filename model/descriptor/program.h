@@ -5,6 +5,10 @@
 #include "model/descriptor/expr.h"
 #include "roofcast/descriptor.h"
 
+enum {
+    RC_MAX_NESTING = 100 /**< Of statements within statements. */
+};
+
 typedef struct rc_stmt rc_stmt;
 
 typedef struct {
@@ -141,6 +145,7 @@ struct rc_descriptor {
     rc_type return_type;
     rc_stmts steps;
     int stmt_count;
+    GHashTable *by_name; /**< Of `variables`. */
 };
 
 /** An empty descriptor, to be filled and then given to rc_descriptor_finish(). */
@@ -156,8 +161,18 @@ static inline rc_variable *rc_descriptor_variable(const rc_descriptor *descripto
     return g_ptr_array_index(descriptor->variables, id);
 }
 
-/** Numbers the statements and checks the rules that this header states. */
+/** Whether `name` is an ASCII C identifier that the descriptor's own syntax does not reserve. */
+bool rc_name_is_valid(const char *name);
+
+/** Numbers the statements, checks the rules that this header states and marks the sizes that are
+ *  required. Call it again after any change. */
 rc_status rc_descriptor_finish(rc_descriptor *descriptor, rc_error *err);
+
+/** A zeroed statement. */
+rc_stmt *rc_stmt_create(rc_arena *arena, rc_stmt_kind kind, int line);
+
+/** A copy, in `arena`, of an array of rc_stmt *. */
+rc_stmts rc_stmts_from(rc_arena *arena, const GPtrArray *items);
 
 /** What an assignment stores: `target op value` or `value`, converted to the target's type. */
 const rc_expr *rc_stmt_stored_value(rc_arena *arena, const rc_stmt *assignment);
@@ -170,7 +185,14 @@ void rc_stmts_walk(rc_stmts stmts, bool (*visit)(const rc_stmt *stmt, void *cont
 void rc_expr_walk(const rc_expr *expr, void (*visit)(const rc_expr *node, void *context),
                   void *context);
 
-/** Calls rc_expr_walk() on each expression of the statement itself, a kernel's ranges included. */
+/** Sets `written[id]` for each variable that `stmts` may change, loop counters included. */
+void rc_stmts_mark_written(rc_stmts stmts, bool *written);
+
+/** Visits each whole expression of the statement itself, a kernel's ranges included. */
+void rc_stmt_each_expr(const rc_stmt *stmt, void (*visit)(const rc_expr *root, void *context),
+                       void *context);
+
+/** Calls rc_expr_walk() on each of those. */
 void rc_stmt_walk_exprs(const rc_stmt *stmt, void (*visit)(const rc_expr *node, void *context),
                         void *context);
 

@@ -1,0 +1,191 @@
+/* Creating descriptors, and walking their statements. */
+#include "model/descriptor/program.h"
+
+#include <string.h>
+
+rc_descriptor *rc_descriptor_create(const char *name, const char *path)
+{
+    rc_arena *arena = rc_arena_create();
+    rc_descriptor *descriptor = RC_NEW(arena, rc_descriptor, 1);
+    descriptor->arena = arena;
+    descriptor->name = rc_arena_printf(arena, "%s", name);
+    descriptor->path = descriptor->source = rc_arena_printf(arena, "%s", path);
+    descriptor->arguments = rc_arena_pointers(arena);
+    descriptor->variables = rc_arena_pointers(arena);
+    descriptor->opaques = rc_arena_pointers(arena);
+    descriptor->assumptions = rc_arena_pointers(arena);
+    descriptor->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    return descriptor;
+}
+
+void rc_descriptor_destroy(rc_descriptor *descriptor)
+{
+    if (!descriptor)
+        return;
+    g_hash_table_destroy(descriptor->by_name);
+    rc_arena_destroy(descriptor->arena);
+}
+
+const char *rc_descriptor_name(const rc_descriptor *descriptor)
+{
+    return descriptor->name;
+}
+
+const char *rc_descriptor_source(const rc_descriptor *descriptor)
+{
+    return descriptor->source;
+}
+
+bool rc_name_is_valid(const char *name)
+{
+    static const char *const reserved[] = {"break", "continue", "return", "INFINITY", "NAN", NULL};
+    rc_type type;
+    return *name && !g_ascii_isdigit(*name) &&
+           name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0' &&
+           !g_strv_contains(reserved, name) && !rc_type_find(name, &type);
+}
+
+rc_variable *rc_descriptor_declare(rc_descriptor *descriptor, const char *name, rc_scope scope,
+                                   rc_type type, int line)
+{
+    char *own_name = rc_arena_printf(descriptor->arena, "%s", name);
+    rc_variable *variable = RC_NEW(descriptor->arena, rc_variable, 1);
+    *variable = (rc_variable){.name = own_name,
+                              .id = (int)descriptor->variables->len,
+                              .line = line,
+                              .scope = scope,
+                              .type = type,
+                              .element_bytes = rc_type_bytes(type)};
+    g_ptr_array_add(descriptor->variables, variable);
+    g_hash_table_insert(descriptor->by_name, own_name, variable);
+    return variable;
+}
+
+rc_variable *rc_descriptor_find(const rc_descriptor *descriptor, const char *name)
+{
+    return g_hash_table_lookup(descriptor->by_name, name);
+}
+
+rc_stmt *rc_stmt_create(rc_arena *arena, rc_stmt_kind kind, int line)
+{
+    rc_stmt *stmt = RC_NEW(arena, rc_stmt, 1);
+    stmt->kind = kind;
+    stmt->line = line;
+    return stmt;
+}
+
+rc_stmts rc_stmts_from(rc_arena *arena, const GPtrArray *items)
+{
+    return (rc_stmts){.items = rc_arena_copy(arena, items->pdata, items->len, sizeof(rc_stmt *)),
+                      .count = (int)items->len};
+}
+
+const rc_expr *rc_stmt_stored_value(rc_arena *arena, const rc_stmt *assignment)
+{
+    const rc_expr *value = assignment->value;
+    if (assignment->op != RC_OP_NONE)
+        value = rc_expr_binary(arena, assignment->op, assignment->target, value);
+    return rc_expr_cast(arena, assignment->target->type, value, true);
+}
+
+void rc_stmts_walk(rc_stmts stmts, bool (*visit)(const rc_stmt *stmt, void *context), void *context)
+{
+    for (int i = 0; i < stmts.count; i++) {
+        const rc_stmt *stmt = stmts.items[i];
+        if (!visit(stmt, context))
+            continue;
+        rc_stmts_walk(stmt->body, visit, context);
+        rc_stmts_walk(stmt->otherwise, visit, context);
+        rc_stmts_walk(stmt->next, visit, context);
+    }
+}
+
+static bool mark_written(const rc_stmt *stmt, void *context)
+{
+    bool *written = context;
+    if (stmt->kind == RC_STMT_ASSIGN)
+        written[stmt->target->variable->id] = true;
+    if (stmt->capture)
+        written[stmt->capture->id] = true;
+    if (stmt->kind == RC_STMT_FOR)
+        written[stmt->range.counter->id] = true;
+    for (int i = 0; stmt->kernel && i < stmt->kernel->range_count; i++)
+        written[stmt->kernel->ranges[i].counter->id] = true;
+    return true;
+}
+
+void rc_stmts_mark_written(rc_stmts stmts, bool *written)
+{
+    rc_stmts_walk(stmts, mark_written, written);
+}
+
+void rc_expr_walk(const rc_expr *expr, void (*visit)(const rc_expr *node, void *context),
+                  void *context)
+{
+    if (!expr)
+        return;
+    visit(expr, context);
+    for (int i = 0; i < expr->operand_count; i++)
+        rc_expr_walk(expr->operands[i], visit, context);
+    rc_expr_walk(expr->field_index, visit, context);
+}
+
+static void visit_range(const rc_range *range, void (*visit)(const rc_expr *, void *),
+                        void *context)
+{
+    visit(range->from, context);
+    visit(range->to, context);
+    visit(range->step, context);
+}
+
+void rc_stmt_each_expr(const rc_stmt *stmt, void (*visit)(const rc_expr *root, void *context),
+                       void *context)
+{
+    static const rc_counts no_counts;
+    const rc_kernel *kernel = stmt->kernel;
+    const rc_counts *counts = kernel && kernel->counts ? kernel->counts : &no_counts;
+    const rc_expr *roots[] = {
+        stmt->target,
+        stmt->value,
+        stmt->condition,
+        stmt->trips,
+        stmt->odds,
+        stmt->neighbours,
+        kernel ? kernel->chunk : NULL,
+        counts->items,
+        counts->flops,
+        counts->integer_ops,
+        counts->special_ops,
+        counts->bytes_read,
+        counts->bytes_written,
+        counts->random_accesses,
+        counts->atomics,
+        counts->atomic_addresses,
+        counts->working_set_bytes,
+        counts->launches,
+    };
+    if (stmt->kind == RC_STMT_FOR)
+        visit_range(&stmt->range, visit, context);
+    for (int i = 0; kernel && i < kernel->range_count; i++)
+        visit_range(&kernel->ranges[i], visit, context);
+    for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
+        if (roots[i])
+            visit(roots[i], context);
+}
+
+typedef struct {
+    void (*visit)(const rc_expr *node, void *context);
+    void *context;
+} node_visitor;
+
+static void walk_root(const rc_expr *root, void *context)
+{
+    const node_visitor *visitor = context;
+    rc_expr_walk(root, visitor->visit, visitor->context);
+}
+
+void rc_stmt_walk_exprs(const rc_stmt *stmt, void (*visit)(const rc_expr *node, void *context),
+                        void *context)
+{
+    rc_stmt_each_expr(stmt, walk_root, &(node_visitor){.visit = visit, .context = context});
+}
