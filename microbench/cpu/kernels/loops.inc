@@ -56,10 +56,13 @@ RC_SPECIALISED void write_array(rc_stream stream, bool non_temporal, const rc_st
         for (; a < end; a += UNROLL, b += UNROLL, c += UNROLL) {
             RC_UNROLLED
             for (int i = 0; i < UNROLL; i++) {
-                vector_f64 value = stream == RC_STREAM_WRITE   ? one
-                                   : stream == RC_STREAM_COPY  ? b[i]
-                                   : stream == RC_STREAM_TRIAD ? two * b[i] - c[i]
-                                                               : two - a[i];
+                vector_f64 value = one;
+                if (stream == RC_STREAM_COPY)
+                    value = b[i];
+                else if (stream == RC_STREAM_TRIAD)
+                    value = two * b[i] - c[i];
+                else if (stream == RC_STREAM_UPDATE)
+                    value = two - a[i];
                 if (non_temporal)
                     store_non_temporal(&a[i], value);
                 else
