@@ -1,0 +1,92 @@
+/** @file Machine profiles: what each device of a machine can do, as docs/profile.md describes.
+ *  Threads may share a profile that none of them changes. What the functions below return from a
+ *  profile lives as long as it does. Later releases only append fields to these structs. */
+#ifndef ROOFCAST_PROFILE_H
+#define ROOFCAST_PROFILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "roofcast/status.h"
+
+typedef struct rc_profile rc_profile;
+
+/** Loads a machine: a YAML file's path, or the name of a saved or shipped profile, such as "local"
+ *  or "h100". "a100+local" pairs the GPUs of the first with the CPU of the second. A profile
+ *  without a CPU gets that of "local", or else that of "h100"; see rc_device_summary::host_from.
+ *  @return RC_EINVAL for an unknown name, a bad file or a missing ceiling; RC_EIO. */
+RC_API rc_status rc_profile_load(const char *machine, rc_profile **out, rc_error *err);
+RC_API void rc_profile_destroy(rc_profile *profile);
+
+/** The profile as YAML; release it with rc_text_free. */
+RC_API char *rc_profile_to_yaml(const rc_profile *profile);
+
+/** Replaces the file at `path` atomically. NULL saves it among the user's profiles, under its name.
+ */
+RC_API rc_status rc_profile_save(const rc_profile *profile, const char *path, rc_error *err);
+
+/** Copies into `profile` each device of the file at `path` (NULL as for rc_profile_save) that it
+ *  lacks, so that saving it there after measuring one device loses no other. No file is no error.
+ *  @return RC_EINVAL if the file is not a profile. */
+RC_API rc_status rc_profile_keep_others(rc_profile *profile, const char *path, rc_error *err);
+
+/** Where the user's profile called `name` is or would be saved; release it with rc_text_free. */
+RC_API char *rc_profile_user_path(const char *name);
+
+/** The names of saved and shipped profiles, each ended by "\n"; release with rc_text_free. */
+RC_API char *rc_profile_names(void);
+
+RC_API const char *rc_profile_name(const rc_profile *profile);
+
+/** NULL if it has none. */
+RC_API const char *rc_profile_description(const rc_profile *profile);
+
+/** The file that it was read from; NULL for a shipped or newly measured profile. */
+RC_API const char *rc_profile_path(const rc_profile *profile);
+
+typedef enum {
+    RC_ORIGIN_NONE,
+    RC_ORIGIN_MEASURED,
+    RC_ORIGIN_SPECIFIED,  /**< Advertised, stated by the user, scaled from a relative or a default.
+                           */
+    RC_ORIGIN_UNMEASURED, /**< Its test failed, for the reason in its note. */
+} rc_origin;
+
+/** One figure or curve of a device. */
+typedef struct {
+    const char *name; /**< Its keys in the file, such as "l2.latency_s". */
+    const char *unit; /**< "s", "B", "B/s", "FLOP/s", "/s", "Hz", "W" or "". */
+    rc_origin origin;
+    /** NULL, or why it is unmeasured, how it was specified, or why the measurement is doubtful. */
+    const char *note;
+    double value;       /**< NaN for a curve, and where unmeasured. */
+    double spread;      /**< Interquartile range over the median; 0 if unknown. */
+    size_t point_count; /**< 0 for a figure. */
+    const char *x_name; /**< What a curve varies, such as "bytes" or "threads". */
+    const double *x, *y;
+    int threads; /**< Tells apart curves of one name; else 0. */
+} rc_profile_entry;
+
+typedef struct {
+    const char *device; /**< Such as "cpu" or "cuda:0". */
+    const char *kind;   /**< "cpu" or "gpu". */
+    const char *model;  /**< The product's name, or NULL. */
+    /** For a CPU that was taken from another profile, that profile's name; else NULL. */
+    const char *host_from;
+    double peak_flops_f32; /**< These three are for the whole device, and NaN where unmeasured. */
+    double peak_flops_f64;
+    double memory_read_bytes_per_s;
+    /** From 0 where all the figures that weigh most were measured, to 1 where none was. */
+    double specified_share;
+    const char *const *warnings;
+    size_t warning_count;
+    const rc_profile_entry *entries; /**< In the file's order. */
+    size_t entry_count;
+} rc_device_summary;
+
+RC_API size_t rc_profile_device_count(const rc_profile *profile);
+
+/** The device at `index`, the CPU first; NULL past the last. */
+RC_API const rc_device_summary *rc_profile_summary(const rc_profile *profile, size_t index);
+
+#endif
