@@ -21,6 +21,10 @@ typedef struct {
     const char *function;         /**< Default: the one named like the file, else the only one. */
     const char *const *arguments; /**< Compiler arguments such as "-Iinclude" and "-DN=100". */
     size_t argument_count;
+    /** For a bare CUDA or OpenCL kernel: blocks per grid and threads per block, each as up to
+     *  three comma-separated expressions in the kernel's scalar parameters, x first. */
+    const char *grid, *block;
+    const char *shared_bytes; /**< An expression: a bare kernel's dynamic shared memory. */
 } rc_source_options;
 
 /** Reads a descriptor (`.yaml`, `.yml`) or extracts one from source code, which is never run.

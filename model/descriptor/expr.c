@@ -70,6 +70,10 @@ const rc_expr *rc_expr_element(rc_arena *arena, const rc_variable *array,
         count_child(expr, field_index);
     expr->flat = subscripts[0];
     for (int i = 1; i < array->rank; i++) {
+        if (!array->shape[i]) {
+            expr->flat = NULL;
+            break;
+        }
         const rc_expr *row = rc_expr_cast(arena, RC_I64, expr->flat, false);
         const rc_expr *extent = rc_expr_cast(arena, RC_I64, array->shape[i], true);
         expr->flat =

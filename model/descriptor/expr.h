@@ -178,6 +178,7 @@ typedef struct {
     bool may_alias;         /**< Declared without `restrict`, so the compiler must allow overlap. */
     bool pointer_rows;      /**< Passed as pointers to its rows; ports store it flat. */
     bool by_value;          /**< A record passed by value: an array of one element. */
+    int loop_depth; /**< For a local array in source code: the loops around its declaration. */
     /* Set by rc_descriptor_finish(), for scalar inputs. */
     bool used;     /**< Its value at the call may be read. */
     bool required; /**< It steers a loop, an extent or a subscript, and has no `initial`. */
@@ -229,7 +230,7 @@ const rc_expr *rc_expr_integer(rc_arena *arena, rc_type type, int64_t value);
 const rc_expr *rc_expr_real(rc_arena *arena, rc_type type, double value);
 const rc_expr *rc_expr_scalar(rc_arena *arena, const rc_variable *scalar);
 
-/** `subscripts` holds `array->rank` integers. All extents but the outermost must be known. */
+/** `subscripts` holds `array->rank` integers. `flat` is NULL while an inner extent is unknown. */
 const rc_expr *rc_expr_element(rc_arena *arena, const rc_variable *array,
                                const rc_expr *const *subscripts, const rc_field *field,
                                const rc_expr *field_index);

@@ -137,6 +137,9 @@ struct rc_descriptor {
     const char *source; /**< The file that lines refer to: the C source, else `path`. */
     /** Set only when just extracted: the function and the arguments that compile `source`. */
     const char *function;
+    /** NULL, or C text for a harness to put after `#include source`. It defines `function`, which
+     *  takes the parameters in order. */
+    const char *adapter;
     GPtrArray *arguments;   /**< Of const char *. */
     GPtrArray *variables;   /**< Of rc_variable *; the parameters are in call order. */
     GPtrArray *opaques;     /**< Of rc_opaque *. */
@@ -145,6 +148,7 @@ struct rc_descriptor {
     rc_type return_type;
     rc_stmts steps;
     int stmt_count;
+    GPtrArray *sizes;    /**< Of rc_variable *: the scalar inputs, once finished. */
     GHashTable *by_name; /**< Of `variables`. */
 };
 

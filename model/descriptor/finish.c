@@ -1,0 +1,293 @@
+/* Numbers a descriptor's statements and checks the rules that every later stage relies on. */
+#include <string.h>
+
+#include "model/descriptor/program.h"
+#include "model/descriptor/sizes.h"
+#include "model/support/error.h"
+
+/* A statement and those around it. */
+typedef struct enclosing {
+    const rc_stmt *stmt;
+    const struct enclosing *outer;
+    int depth;
+} enclosing;
+
+typedef struct {
+    rc_descriptor *descriptor;
+    GHashTable *kernel_names;
+    int *steering; /**< By variable id: how many open counted loops count with it or read it. */
+    const rc_stmt *kernel;
+    int line;
+    bool failed;
+    rc_error *err;
+} checker;
+
+G_GNUC_PRINTF(2, 3) static void refuse(checker *c, const char *format, ...)
+{
+    if (c->failed)
+        return;
+    c->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    rc_error_set(c->err, "%s:%d: %s", c->descriptor->source, c->line, message);
+}
+
+static void check_name(checker *c, const char *name, const char *what)
+{
+    if (!name || !rc_name_is_valid(name))
+        refuse(c, "\"%.80s\" cannot name %s; use ASCII letters, digits and _, and no reserved word",
+               name ? name : "", what);
+}
+
+static void check_expr_limits(const rc_expr *expr, void *context)
+{
+    if (expr->depth > RC_MAX_EXPR_DEPTH || expr->nodes > RC_MAX_EXPR_NODES)
+        refuse(context, "an expression is more than %d deep or has more than %d parts; split it",
+               RC_MAX_EXPR_DEPTH, RC_MAX_EXPR_NODES);
+}
+
+static void check_size_node(const rc_expr *node, void *context)
+{
+    if (node->opaque || (node->variable && !rc_variable_is_size(node->variable)))
+        refuse(context, "only sizes may appear in an extent, a default or contents, and %s is none",
+               node->opaque ? node->opaque->name : node->variable->name);
+}
+
+static void check_in_sizes(checker *c, const rc_expr *expr)
+{
+    if (expr)
+        check_expr_limits(expr, c);
+    if (!c->failed)
+        rc_expr_walk(expr, check_size_node, c);
+}
+
+static void check_fields(checker *c, const rc_variable *array)
+{
+    for (int i = 0; i < array->field_count; i++) {
+        const rc_field *field = &array->fields[i];
+        check_name(c, field->name, "a field");
+        check_in_sizes(c, field->contents.a);
+        check_in_sizes(c, field->contents.b);
+        int64_t end =
+            field->offset_bytes + (int64_t)MAX(field->count, 1) * rc_type_bytes(field->type);
+        if (field->offset_bytes < 0 || end > array->element_bytes)
+            refuse(c, "the field %s lies outside the %d bytes of a record of %s", field->name,
+                   array->element_bytes, array->name);
+    }
+}
+
+static void check_variable(checker *c, const rc_variable *variable)
+{
+    c->line = variable->line;
+    check_name(c, variable->name, "a variable");
+    if (!g_hash_table_insert(c->descriptor->by_name, (char *)variable->name, (void *)variable))
+        refuse(c, "%s is declared twice", variable->name);
+    for (int i = 0; i < variable->rank; i++) {
+        if (!variable->shape[i])
+            refuse(c, "the extent of %s is unknown", variable->name);
+        check_in_sizes(c, variable->shape[i]);
+    }
+    check_in_sizes(c, variable->contents.a);
+    check_in_sizes(c, variable->contents.b);
+    check_in_sizes(c, variable->initial);
+    check_fields(c, variable);
+}
+
+static void check_use(const rc_expr *node, void *context)
+{
+    checker *c = context;
+    if (node->variable && node->variable->scope >= RC_SCOPE_PRIVATE && node->variable->rank > 0 &&
+        !c->kernel)
+        refuse(c, "%s exists only inside kernels; make it a local to use it here",
+               node->variable->name);
+}
+
+typedef struct {
+    int *steering;
+    int change;
+} steering_change;
+
+static void count_steering(const rc_expr *node, void *context)
+{
+    const steering_change *update = context;
+    if (node->kind == RC_EXPR_SCALAR)
+        update->steering[node->variable->id] += update->change;
+}
+
+static void hold_range(checker *c, const rc_range *range, int change)
+{
+    steering_change update = {.steering = c->steering, .change = change};
+    c->steering[range->counter->id] += change;
+    rc_expr_walk(range->to, count_steering, &update);
+    rc_expr_walk(range->step, count_steering, &update);
+}
+
+static void check_write(checker *c, const rc_variable *variable)
+{
+    if (variable && c->steering[variable->id] > 0)
+        refuse(c,
+               "%s is the counter or a bound of a counted loop around this line, which must not "
+               "change it; write that loop with while",
+               variable->name);
+}
+
+static void open_range(checker *c, const rc_range *range)
+{
+    if (range->counter->rank > 0 || rc_type_is_real(range->counter->type) ||
+        rc_type_is_real(range->from->type) || rc_type_is_real(range->to->type) ||
+        rc_type_is_real(range->step->type))
+        refuse(c, "a counted loop needs an integer counter, bounds and step; convert them with "
+                  "(long), or write it with while");
+    else if (range->step->kind == RC_EXPR_CONSTANT && range->step->value.integer <= 0)
+        refuse(c, "the loop over %s never ends, since its step is not positive",
+               range->counter->name);
+    else if (rc_expr_mentions(range->to, range->counter) ||
+             rc_expr_mentions(range->step, range->counter))
+        refuse(c, "the bound or step of the loop over %s reads its counter; write it with while",
+               range->counter->name);
+    check_write(c, range->counter);
+    hold_range(c, range, 1);
+}
+
+static void check_collapse(checker *c, const rc_kernel *kernel)
+{
+    for (int i = 0; i < kernel->range_count; i++) {
+        const rc_range *range = &kernel->ranges[i];
+        for (int j = 0; j < i; j++) {
+            const rc_variable *outer = kernel->ranges[j].counter;
+            if (rc_expr_mentions(range->from, outer) || rc_expr_mentions(range->to, outer) ||
+                rc_expr_mentions(range->step, outer))
+                refuse(c, "the range of %s depends on %s; move that loop into the kernel's body",
+                       range->counter->name, outer->name);
+        }
+    }
+}
+
+static void open_kernel(checker *c, const rc_stmt *stmt)
+{
+    const rc_kernel *kernel = stmt->kernel;
+    check_name(c, kernel->name, "a kernel");
+    if (c->kernel)
+        refuse(c, "a kernel cannot stand inside another; make the inner one a loop");
+    else if (!c->failed && !g_hash_table_add(c->kernel_names, (char *)kernel->name))
+        refuse(c, "two kernels are named %s; rename one", kernel->name);
+    if (kernel->counts ? kernel->range_count > 0 || stmt->body.count > 0 : kernel->range_count == 0)
+        refuse(c, "a kernel needs either loops (for, do) or counts (such as items and flops)");
+    if (kernel->block_rank < 0 || kernel->block_rank > kernel->range_count)
+        refuse(c, "a block cannot span more ranges than its kernel has");
+    check_collapse(c, kernel);
+    for (int i = 0; i < kernel->reduction_count; i++) {
+        const rc_reduction *reduction = &kernel->reductions[i];
+        if (rc_operator_needs_integers(reduction->op) && rc_type_is_real(reduction->variable->type))
+            refuse(c, "a reduction by %s needs integers", rc_operator_symbol(reduction->op));
+    }
+    for (int i = 0; i < kernel->range_count; i++)
+        open_range(c, &kernel->ranges[i]);
+    c->kernel = stmt;
+}
+
+static void check_jump(checker *c, const rc_stmt *jump, const enclosing *around)
+{
+    bool leaves = jump->kind == RC_STMT_LEAVE;
+    for (; around && around->stmt->kind != RC_STMT_KERNEL; around = around->outer) {
+        const rc_stmt *stmt = around->stmt;
+        if (leaves ? stmt->kind == RC_STMT_BLOCK && g_strcmp0(stmt->label, jump->label) == 0
+                   : stmt->kind == RC_STMT_FOR || stmt->kind == RC_STMT_WHILE)
+            return;
+    }
+    if (leaves)
+        refuse(c, "no block named %.80s encloses this leave%s", jump->label,
+               around ? " within its kernel" : "");
+    else if (!around)
+        refuse(c, "break and continue need a loop around them");
+    else if (jump->kind == RC_STMT_BREAK)
+        refuse(c, "a parallel loop cannot be left with break");
+}
+
+static void check_kind(checker *c, const rc_stmt *stmt, const enclosing *around)
+{
+    switch (stmt->kind) {
+    case RC_STMT_ASSIGN:
+        check_write(c, stmt->target->variable);
+        check_write(c, stmt->capture);
+        break;
+    case RC_STMT_FOR:
+        open_range(c, &stmt->range);
+        break;
+    case RC_STMT_KERNEL:
+        open_kernel(c, stmt);
+        break;
+    case RC_STMT_BLOCK:
+        check_name(c, stmt->label, "a block");
+        break;
+    case RC_STMT_BREAK:
+    case RC_STMT_CONTINUE:
+    case RC_STMT_LEAVE:
+        check_jump(c, stmt, around);
+        break;
+    case RC_STMT_BARRIER:
+        if (!c->kernel || c->kernel->kernel->block_rank == 0)
+            refuse(c, "a barrier needs a kernel with a block around it");
+        break;
+    case RC_STMT_RETURN:
+    case RC_STMT_COPY:
+    case RC_STMT_WAIT:
+    case RC_STMT_COMMUNICATE:
+        if (c->kernel)
+            refuse(c, "only the host can return, copy, wait or communicate; move this out of %s",
+                   c->kernel->kernel->name);
+        break;
+    default:
+        break;
+    }
+}
+
+static void check_stmts(checker *c, rc_stmts stmts, const enclosing *around)
+{
+    for (int i = 0; i < stmts.count && !c->failed; i++) {
+        rc_stmt *stmt = stmts.items[i];
+        enclosing here = {.stmt = stmt, .outer = around, .depth = around ? around->depth + 1 : 1};
+        stmt->id = c->descriptor->stmt_count++;
+        c->line = stmt->line;
+        if (here.depth > RC_MAX_NESTING)
+            refuse(c, "statements are nested more than %d deep", RC_MAX_NESTING);
+        rc_stmt_each_expr(stmt, check_expr_limits, c);
+        if (c->failed)
+            return;
+        rc_stmt_walk_exprs(stmt, check_use, c);
+        check_kind(c, stmt, around);
+        check_stmts(c, stmt->body, &here);
+        check_stmts(c, stmt->otherwise, &here);
+        check_stmts(c, stmt->next, &here);
+        if (stmt->kind == RC_STMT_FOR)
+            hold_range(c, &stmt->range, -1);
+        for (int r = 0; stmt->kernel && r < stmt->kernel->range_count; r++)
+            hold_range(c, &stmt->kernel->ranges[r], -1);
+        if (stmt->kernel)
+            c->kernel = NULL;
+    }
+}
+
+rc_status rc_descriptor_finish(rc_descriptor *descriptor, rc_error *err)
+{
+    g_autoptr(GHashTable) kernel_names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree int *steering = g_new0(int, descriptor->variables->len + 1);
+    checker c = {
+        .descriptor = descriptor, .kernel_names = kernel_names, .steering = steering, .err = err};
+    g_hash_table_remove_all(descriptor->by_name);
+    for (guint id = 0; id < descriptor->variables->len; id++) {
+        rc_descriptor_variable(descriptor, id)->id = (int)id;
+        check_variable(&c, rc_descriptor_variable(descriptor, id));
+    }
+    for (guint i = 0; i < descriptor->opaques->len; i++)
+        check_name(&c, ((rc_opaque *)g_ptr_array_index(descriptor->opaques, i))->name,
+                   "a function");
+    descriptor->stmt_count = 0;
+    check_stmts(&c, descriptor->steps, NULL);
+    if (c.failed)
+        return RC_EINVAL;
+    rc_sizes_classify(descriptor);
+    return RC_OK;
+}
