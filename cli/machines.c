@@ -1,0 +1,81 @@
+/* The profiles that --machine names, and the devices of theirs that --device selects. */
+#include "cli/machines.h"
+
+#include <string.h>
+
+static void name_machines(const cli_args *args, cli_machines *machines)
+{
+    for (size_t i = 0; i < machines->count; i++) {
+        const char *name = rc_profile_name(machines->profiles[i]);
+        machines->names[i] = name;
+        for (size_t other = 0; other < machines->count; other++)
+            if (other != i && strcmp(name, rc_profile_name(machines->profiles[other])) == 0)
+                machines->names[i] = args->machines[i];
+    }
+}
+
+/* Fills the targets, and `present` with the name of every device, selected or not. */
+static void select_targets(const cli_args *args, cli_machines *machines, GArray *present)
+{
+    GArray *targets = g_array_new(FALSE, FALSE, sizeof(cli_target));
+    for (size_t i = 0; i < machines->count; i++) {
+        const rc_profile *profile = machines->profiles[i];
+        for (size_t d = 0; d < rc_profile_device_count(profile); d++) {
+            cli_target target = {machines->names[i], profile, rc_profile_summary(profile, d)};
+            const char *device = target.device->device;
+            if (args->device_count == 0 || g_strv_contains(args->devices, device))
+                g_array_append_val(targets, target);
+            if (!g_strv_contains(&g_array_index(present, const char *, 0), device))
+                g_array_append_val(present, device);
+        }
+    }
+    machines->target_count = targets->len;
+    machines->targets = (cli_target *)g_array_free(targets, FALSE);
+}
+
+static rc_status check_devices(const cli_args *args, const char *const *present, rc_error *err)
+{
+    for (size_t i = 0; i < args->device_count; i++) {
+        if (g_strv_contains(present, args->devices[i]))
+            continue;
+        g_autofree char *machines = g_strjoinv(" or ", (char **)args->machines);
+        g_autofree char *devices = g_strjoinv(", ", (char **)present);
+        return CLI_FAIL(err, RC_EINVAL,
+                        "the profile of %s has no device \"%s\", only %s; choose one of those, or "
+                        "another --machine (`roofcast show` lists them)",
+                        machines, args->devices[i], devices);
+    }
+    return RC_OK;
+}
+
+rc_status cli_machines_load(const cli_args *args, cli_machines **out, rc_error *err)
+{
+    g_autoptr(cli_machines) machines = g_new0(cli_machines, 1);
+    machines->count = args->machine_count;
+    machines->profiles = g_new0(rc_profile *, machines->count);
+    machines->names = g_new0(const char *, machines->count);
+    for (size_t i = 0; i < machines->count; i++) {
+        rc_status status = rc_profile_load(args->machines[i], &machines->profiles[i], err);
+        if (status != RC_OK)
+            return status;
+    }
+    name_machines(args, machines);
+    g_autoptr(GArray) present = g_array_new(TRUE, FALSE, sizeof(const char *));
+    select_targets(args, machines, present);
+    rc_status status = check_devices(args, &g_array_index(present, const char *, 0), err);
+    if (status == RC_OK)
+        *out = g_steal_pointer(&machines);
+    return status;
+}
+
+void cli_machines_destroy(cli_machines *machines)
+{
+    if (!machines)
+        return;
+    for (size_t i = 0; i < machines->count; i++)
+        rc_profile_destroy(machines->profiles[i]);
+    g_free(machines->profiles);
+    g_free(machines->names);
+    g_free(machines->targets);
+    g_free(machines);
+}

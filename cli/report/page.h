@@ -1,0 +1,41 @@
+/* One self-contained HTML page, with no scripts, in light and dark. All text is escaped here. */
+#ifndef CLI_REPORT_PAGE_H
+#define CLI_REPORT_PAGE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "cli/output/table.h"
+#include "roofcast/status.h"
+
+typedef struct cli_page cli_page;
+
+cli_page *cli_page_create(const char *title_format, ...) G_GNUC_PRINTF(1, 2);
+void cli_page_destroy(cli_page *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_page, cli_page_destroy)
+
+/** The page's finding, set out in a box. */
+void cli_page_lead(cli_page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void cli_page_heading(cli_page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void cli_page_text(cli_page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void cli_page_list(cli_page *page, const char *const *items, size_t count);
+void cli_page_table(cli_page *page, const cli_table *table);
+
+/** What is added between these two folds away under a summary line. They nest, to make a tree. */
+void cli_page_fold_begin(cli_page *page, bool open, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void cli_page_fold_end(cli_page *page);
+
+typedef struct {
+    int line;
+    double share; /**< Of the whole cost, from 0 to 1; it shades the line. */
+    const char *text;
+} cli_source_note;
+
+/** The parts of a source file around `notes`, with each beside its line. Adds nothing where the
+ *  file cannot be read, as when a descriptor has travelled without its source. */
+void cli_page_source(cli_page *page, const char *path, const cli_source_note *notes, size_t count);
+
+/** Writes the page atomically, and says where on standard error. */
+rc_status cli_page_save(const cli_page *page, const char *path, rc_error *err);
+
+#endif
