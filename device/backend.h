@@ -24,13 +24,13 @@ typedef struct {
     char id[32]; /**< "cpu", "opencl:0", "cuda:1". */
     char name[256];
     char driver[256];
-    char pci_address[32]; /**< "0000:3b:00.0", or empty. */
-    char uuid[48];        /**< 36 characters, or empty. Equal for one GPU under two interfaces. */
-    bool is_host;         /**< It computes on the host's own cores, as `cpu` and PoCL do. */
+    uint8_t uuid[16]; /**< Equal for one GPU under two interfaces. */
+    bool is_host;     /**< It computes on the host's own cores, as `cpu` and PoCL do. */
     bool has_f64;
     bool has_atomics_64;
     int multiprocessors; /**< Compute units; of a partitioned GPU, this partition's. */
     int warp_threads;
+    int vector_lanes; /**< 32-bit lanes of one thread's vector instructions; 1 on most GPUs. */
     int max_block_threads;
     int threads_per_multiprocessor;
     int blocks_per_multiprocessor;
@@ -85,6 +85,9 @@ typedef struct {
     const rc_argument *arguments;
     size_t argument_count;
 } rc_launch;
+
+/** For back ends whose buffer handles are addresses: one pointer to each argument's value. */
+void rc_launch_point_at_arguments(const rc_launch *launch, GPtrArray *pointers);
 
 typedef enum {
     RC_TO_DEVICE,
@@ -154,6 +157,11 @@ rc_status rc_device_parse_id(const char *id, const rc_backend **backend, unsigne
 
 /** Appends the back end's rc_device_facts, ids included, loading its driver in this process. */
 rc_status rc_backend_list(const rc_backend *backend, GArray *facts, rc_error *err);
+
+/** Finds one device among those that `list` gives for its back end. */
+typedef rc_status (*rc_device_lister)(const rc_backend *backend, GArray *facts, rc_error *err);
+rc_status rc_device_look_up(const char *id, rc_device_lister list, rc_device_facts *out,
+                            rc_error *err);
 
 /** Opens a device by its id, loading its driver in this process. */
 rc_status rc_device_open(const char *id, rc_device **out, rc_error *err);
