@@ -208,6 +208,8 @@ rc_status rc_topology_create_synthetic(const rc_topology_sketch *sketch, rc_topo
     read_caches(topology);
     read_limits(topology, sketch->root_dir);
     topology->model = read_model(topology);
+    topology->vendor = g_strdup(
+        find_info(topology, "CPUVendor", find_info(topology, "CPUImplementer", "unknown")));
     topology->architecture = g_strdup(find_info(topology, "Architecture", "unknown"));
     *out = topology;
     return RC_OK;
@@ -225,6 +227,7 @@ void rc_topology_destroy(rc_topology *topology)
     if (topology->hwloc)
         hwloc_topology_destroy(topology->hwloc);
     g_free(topology->model);
+    g_free(topology->vendor);
     g_free(topology->architecture);
     g_free(topology->cpus);
     g_free(topology);

@@ -32,6 +32,7 @@ typedef struct {
 /** Read-only once created. */
 typedef struct {
     char *model;        /**< Such as "AMD EPYC 7763 64-Core Processor". */
+    char *vendor;       /**< Such as "AuthenticAMD". */
     char *architecture; /**< Such as "x86_64". */
 
     /** Threads worth running: `cpu_count`, or fewer under a cgroup CPU quota. */

@@ -6,7 +6,7 @@ RC_SPECIALISED TYPED(vector) TYPED(take_step)(rc_step step, TYPED(vector) x, TYP
 {
     switch (step) {
     case RC_STEP_FMA:
-        return x + x * factor;
+        return TYPED(multiply_add)(x, factor, x);
     case RC_STEP_ADD:
         return x + offset;
     case RC_STEP_MUL:

@@ -2,6 +2,7 @@
  *
  *   vector_f32, vector_f64              a register of each precision
  *   square_root_f32, square_root_f64
+ *   multiply_add_f32, multiply_add_f64  a * b + c; compilers do not always fuse it themselves
  *   store_non_temporal, finish_stores
  *   CHAINS                              enough to cover an operation's latency on every pipe, and
  *                                       few enough to stay in registers */

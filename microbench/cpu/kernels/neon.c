@@ -14,6 +14,8 @@ static inline void store_non_temporal(float64x2_t *address, float64x2_t value)
 
 typedef float32x4_t vector_f32;
 typedef float64x2_t vector_f64;
+#define multiply_add_f32(a, b, c) vfmaq_f32((c), (a), (b))
+#define multiply_add_f64(a, b, c) vfmaq_f64((c), (a), (b))
 #define square_root_f32 vsqrtq_f32
 #define square_root_f64 vsqrtq_f64
 #define finish_stores() __asm__ volatile("dmb ishst" : : : "memory")

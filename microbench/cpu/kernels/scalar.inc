@@ -3,6 +3,13 @@
 
 typedef float vector_f32;
 typedef double vector_f64;
+#if defined(FP_FAST_FMA) || defined(__FMA__) || defined(__aarch64__)
+#define multiply_add_f32 fmaf
+#define multiply_add_f64 fma
+#else
+#define multiply_add_f32(a, b, c) ((a) * (b) + (c))
+#define multiply_add_f64 multiply_add_f32
+#endif
 #define square_root_f32 sqrtf
 #define square_root_f64 sqrt
 #define store_non_temporal(address, value) (*(address) = (value))

@@ -6,6 +6,8 @@
 
 typedef __m128 vector_f32;
 typedef __m128d vector_f64;
+#define multiply_add_f32(a, b, c) ((a) * (b) + (c))
+#define multiply_add_f64 multiply_add_f32
 #define square_root_f32 _mm_sqrt_ps
 #define square_root_f64 _mm_sqrt_pd
 #define store_non_temporal(address, value) _mm_stream_pd((double *)(address), (value))

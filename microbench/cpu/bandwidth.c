@@ -1,0 +1,174 @@
+/* Trials of streaming through arrays: bandwidth by mix, thread count and working set, and the cost
+ * of touching fresh pages. Bytes are those that the loop names, without write-allocate. */
+#include <string.h>
+#include <sys/mman.h>
+
+#include "microbench/cpu/suite.h"
+
+enum {
+    /* A load waits for an earlier store whose address has the same low twelve bits, so each array
+     * starts a little further into such a span than the one that is written. */
+    ALIAS_DOUBLES = 4096 / sizeof(double),
+    STAGGER_DOUBLES = 256 / sizeof(double),
+};
+
+static const double A = 0.5, B = 3, C = 2;
+
+static const struct {
+    const char *name;
+    int arrays;
+    int accesses; /* To each index. */
+    double result;
+    bool non_temporal;
+    double octaves; /* Between the working sets of a quick profile. */
+} MIXES[RC_STREAM_COUNT] = {
+    [RC_STREAM_READ] = {"read", 1, 1, 0, false, 1},
+    [RC_STREAM_WRITE] = {"write", 1, 1, 1, false, 2},
+    [RC_STREAM_COPY] = {"copy", 2, 2, 3, false, 2},
+    [RC_STREAM_TRIAD] = {"triad", 3, 3, 4, false, 1},
+    [RC_STREAM_UPDATE] = {"update", 1, 2, 0, false, 2},
+    [RC_STREAM_WRITE_NT] = {"write_nt", 1, 1, 1, true, 0},
+    [RC_STREAM_COPY_NT] = {"copy_nt", 2, 2, 3, true, 0},
+    [RC_STREAM_TRIAD_NT] = {"triad_nt", 3, 3, 4, true, 0},
+};
+
+typedef struct {
+    rc_stream mix;
+    const rc_kernel_set *kernels;
+    const rc_region *regions;
+    size_t count; /* In each array of each thread. */
+} streaming;
+
+static double *array_of(const streaming *s, int thread, int array)
+{
+    size_t stride = (s->count + ALIAS_DOUBLES - 1) / ALIAS_DOUBLES * ALIAS_DOUBLES;
+    size_t offset = array < MIXES[s->mix].arrays ? array * (stride + STAGGER_DOUBLES) : 0;
+    return (double *)s->regions[thread].data + offset;
+}
+
+/* Only the first value of each block is set and checked, which saves most of a pass. What earlier
+ * trials left in the rest might be subnormal, and slow, so mixes that compute set it all. */
+static void prepare_stream(rc_trial *trial, int thread)
+{
+    const streaming *s = trial->setting;
+    const double values[] = {A, B, C};
+    bool computes = MIXES[s->mix].accesses > MIXES[s->mix].arrays || MIXES[s->mix].arrays == 3;
+    for (size_t array = 0; array < G_N_ELEMENTS(values) && (int)array < MIXES[s->mix].arrays;
+         array++) {
+        double *data = array_of(s, thread, (int)array);
+        for (size_t i = 0; i < s->count; i += computes ? 1 : RC_STREAM_BLOCK)
+            data[i] = values[array];
+    }
+}
+
+static bool run_stream(rc_trial *trial, int thread, size_t repeats)
+{
+    const streaming *s = trial->setting;
+    rc_stream_arrays arrays = {array_of(s, thread, 0), array_of(s, thread, 1),
+                               array_of(s, thread, 2), s->count};
+    double before = arrays.a[0];
+    double sum = s->kernels->stream(s->mix, &arrays, repeats);
+    size_t blocks = s->count / RC_STREAM_BLOCK;
+    if (s->mix == RC_STREAM_READ)
+        return sum == A * (double)(blocks * repeats);
+    double expected = MIXES[s->mix].result;
+    if (s->mix == RC_STREAM_UPDATE)
+        expected = repeats % 2 ? 2 - before : before;
+    return arrays.a[0] == expected && arrays.a[s->count - RC_STREAM_BLOCK] == expected;
+}
+
+static const rc_trial_method STREAM_METHOD = {.prepare = prepare_stream, .run = run_stream};
+
+static void add_stream(rc_suite *suite, rc_ceiling row, streaming s, int threads)
+{
+    double array_bytes = row.x / threads / MIXES[s.mix].arrays;
+    s.count = (size_t)(array_bytes / sizeof(double)) / RC_STREAM_BLOCK * RC_STREAM_BLOCK;
+    row.unit = "B/s";
+    rc_trial trial = {
+        .row = row,
+        .method = &STREAM_METHOD,
+        .threads = threads,
+        .work = (double)(s.count * sizeof(double)) * MIXES[s.mix].accesses * threads,
+    };
+    rc_suite_add(suite, trial, &s, sizeof s);
+}
+
+static void add_curve(rc_suite *suite, streaming s, rc_plan_count count)
+{
+    if (MIXES[s.mix].non_temporal)
+        count.whole_curve = false;
+    double sizes[RC_PLAN_MAX_SIZES];
+    double octaves = MIXES[s.mix].octaves / (suite->effort->detailed ? 2 : 1);
+    int size_count = rc_plan_sizes(&count, octaves, sizes);
+    const char *variant = rc_arena_printf(suite->arena, "threads_%d", count.threads);
+    for (int i = 0; i < size_count; i++) {
+        rc_ceiling row = {.test = MIXES[s.mix].name, .variant = variant, .x = sizes[i]};
+        add_stream(suite, row, s, count.threads);
+    }
+}
+
+static rc_region share_of(const rc_trial *trial, int thread)
+{
+    const rc_region *fresh = trial->setting;
+    size_t share_bytes = fresh->size_bytes / trial->threads;
+    return (rc_region){fresh->data + thread * share_bytes, share_bytes};
+}
+
+static void drop_pages(rc_trial *trial, int thread)
+{
+    const rc_region *fresh = trial->setting;
+    if (thread == 0)
+        madvise(fresh->data, fresh->size_bytes, MADV_DONTNEED);
+}
+
+static bool touch_pages(rc_trial *trial, int thread, size_t repeats)
+{
+    (void)repeats;
+    rc_region share = share_of(trial, thread);
+    bool was_fresh = share.data[share.size_bytes - 1] == 0;
+    memset(share.data, 1, share.size_bytes);
+    return was_fresh;
+}
+
+static void add_first_touch(rc_suite *suite, const char *variant, const rc_plan_count *count)
+{
+    static const rc_trial_method METHOD = {
+        .prepare = drop_pages, .run = touch_pages, .single_use = true};
+    rc_region fresh = rc_suite_map(suite, (size_t)(count->memory_bytes / 16));
+    if (!fresh.data) {
+        rc_ceilings_fail(suite->ceilings, "first_touch", variant, "not enough memory");
+        return;
+    }
+    rc_ceiling row = {
+        .test = "first_touch", .variant = variant, .x = (double)fresh.size_bytes, .unit = "s"};
+    rc_trial trial = {.row = row, .method = &METHOD, .threads = count->threads, .work = 1};
+    rc_suite_add(suite, trial, &fresh, sizeof fresh);
+}
+
+void rc_add_bandwidth_trials(rc_suite *suite)
+{
+    const rc_plan *plan = &suite->plan;
+    streaming s = {.kernels = suite->isa->widths[suite->isa->width_count - 1],
+                   .regions = suite->regions};
+    for (const rc_plan_count *count = plan->counts; count < plan->counts + plan->count; count++)
+        for (s.mix = 0; s.mix < RC_STREAM_COUNT; s.mix++) {
+            bool shows_saturation = s.mix == RC_STREAM_READ || s.mix == RC_STREAM_TRIAD;
+            bool possible = s.kernels->has_non_temporal || !MIXES[s.mix].non_temporal;
+            if (possible && (count->whole_curve || shows_saturation))
+                add_curve(suite, s, *count);
+        }
+    if (!s.kernels->has_non_temporal)
+        rc_ceilings_fail(suite->ceilings, MIXES[RC_STREAM_WRITE_NT].name, NULL,
+                         "the portable kernels have no non-temporal stores");
+
+    int remote = rc_suite_remote_thread(suite);
+    if (remote) {
+        s.mix = RC_STREAM_READ;
+        s.regions += remote;
+        double size_bytes = rc_plan_thread_bytes(plan, remote);
+        add_stream(suite, (rc_ceiling){.test = "numa", .variant = "remote_read", .x = size_bytes},
+                   s, 1);
+    }
+    add_first_touch(suite, "one_thread", &plan->counts[0]);
+    add_first_touch(suite, "all_threads", &plan->counts[plan->count - 1]);
+}
