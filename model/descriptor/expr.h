@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/profile/operations.h"
 #include "model/support/arena.h"
 
 /** Spelt char, uchar, short, ushort, int, uint, long, ulong, float and double in descriptors. */
@@ -78,22 +79,6 @@ static inline bool rc_operator_compares(rc_operator op)
 {
     return op >= RC_OP_LESS && op <= RC_OP_NOT_EQUAL;
 }
-
-/** The kinds of work that profiles time. A built-in function costs a multiple of one of them. */
-typedef enum {
-    RC_COST_ADD,
-    RC_COST_FMA,
-    RC_COST_CONVERT,
-    RC_COST_DIVIDE,
-    RC_COST_SQRT,
-    RC_COST_EXP,
-    RC_COST_LOG,
-    RC_COST_SIN,
-    RC_COST_COS,
-    RC_COST_POW,
-    RC_COST_TANH,
-    RC_COST_ERFC,
-} rc_cost_class;
 
 /** A built-in function of <math.h> or <stdlib.h>. The call's type selects the precision. */
 typedef struct {

@@ -9,7 +9,7 @@
 typedef struct enclosing {
     const rc_stmt *stmt;
     const struct enclosing *outer;
-    int depth;
+    int depth, branches;
 } enclosing;
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     GHashTable *kernel_names;
     int *steering; /**< By variable id: how many open counted loops count with it or read it. */
     const rc_stmt *kernel;
+    int declared; /**< The id of the variable being checked. */
     int line;
     bool failed;
     rc_error *err;
@@ -63,6 +64,16 @@ static void check_in_sizes(checker *c, const rc_expr *expr)
         rc_expr_walk(expr, check_size_node, c);
 }
 
+/* Defaults are computed in order of declaration. */
+static void check_default_node(const rc_expr *node, void *context)
+{
+    checker *c = context;
+    const rc_variable *read = node->variable;
+    if (read && read->initial && read->id >= c->declared)
+        refuse(c, "this default reads %s, whose own default is not yet known; declare %s first",
+               read->name, read->name);
+}
+
 static void check_fields(checker *c, const rc_variable *array)
 {
     for (int i = 0; i < array->field_count; i++) {
@@ -92,6 +103,9 @@ static void check_variable(checker *c, const rc_variable *variable)
     check_in_sizes(c, variable->contents.a);
     check_in_sizes(c, variable->contents.b);
     check_in_sizes(c, variable->initial);
+    c->declared = variable->id;
+    if (!c->failed)
+        rc_expr_walk(variable->initial, check_default_node, c);
     check_fields(c, variable);
 }
 
@@ -165,6 +179,12 @@ static void check_collapse(checker *c, const rc_kernel *kernel)
     }
 }
 
+static void check_count(const rc_expr *formula, void *context)
+{
+    if (rc_expr_contains(formula, RC_EXPR_ELEMENT) || rc_expr_contains(formula, RC_EXPR_OPAQUE))
+        refuse(context, "only sizes and counters may appear in a kernel's counts");
+}
+
 static void open_kernel(checker *c, const rc_stmt *stmt)
 {
     const rc_kernel *kernel = stmt->kernel;
@@ -175,8 +195,12 @@ static void open_kernel(checker *c, const rc_stmt *stmt)
         refuse(c, "two kernels are named %s; rename one", kernel->name);
     if (kernel->counts ? kernel->range_count > 0 || stmt->body.count > 0 : kernel->range_count == 0)
         refuse(c, "a kernel needs either loops (for, do) or counts (such as items and flops)");
+    if (kernel->range_count > RC_MAX_RANGES)
+        refuse(c, "a kernel has at most %d ranges", RC_MAX_RANGES);
     if (kernel->block_rank < 0 || kernel->block_rank > kernel->range_count)
         refuse(c, "a block cannot span more ranges than its kernel has");
+    if (kernel->counts)
+        rc_stmt_each_expr(stmt, check_count, c);
     check_collapse(c, kernel);
     for (int i = 0; i < kernel->reduction_count; i++) {
         const rc_reduction *reduction = &kernel->reductions[i];
@@ -248,11 +272,18 @@ static void check_stmts(checker *c, rc_stmts stmts, const enclosing *around)
 {
     for (int i = 0; i < stmts.count && !c->failed; i++) {
         rc_stmt *stmt = stmts.items[i];
-        enclosing here = {.stmt = stmt, .outer = around, .depth = around ? around->depth + 1 : 1};
+        enclosing here = {.stmt = stmt, .outer = around, .depth = 1};
+        if (around) {
+            bool chained = rc_stmt_else_if(around->stmt) == stmt;
+            here.depth = around->depth + !chained;
+            here.branches = around->branches + chained;
+        }
         stmt->id = c->descriptor->stmt_count++;
         c->line = stmt->line;
         if (here.depth > RC_MAX_NESTING)
             refuse(c, "statements are nested more than %d deep", RC_MAX_NESTING);
+        if (here.branches > RC_MAX_BRANCHES)
+            refuse(c, "more than %d conditions are chained with else", RC_MAX_BRANCHES);
         rc_stmt_each_expr(stmt, check_expr_limits, c);
         if (c->failed)
             return;

@@ -138,6 +138,14 @@ static const rc_expr *parse_call(rc_scanner *scanner, const char *start, const c
                       (int)arguments->len);
 }
 
+static const rc_expr *parse_as_c(rc_scanner *scanner)
+{
+    scanner->syntax = RC_SYNTAX_C;
+    const rc_expr *inner = rc_scan_expr(scanner);
+    scanner->syntax = RC_SYNTAX_FORMULA;
+    return rc_scan_expect(scanner, ")") ? inner : NULL;
+}
+
 static const rc_expr *parse_primary(rc_scanner *scanner)
 {
     rc_arena *arena = scanner->descriptor->arena;
@@ -156,7 +164,9 @@ static const rc_expr *parse_primary(rc_scanner *scanner)
     const char *start = scanner->at;
     const char *name = rc_scan_name(scanner);
     if (name && rc_scan_accept(scanner, "("))
-        return parse_call(scanner, start, name);
+        return scanner->syntax == RC_SYNTAX_FORMULA && strcmp(name, "as_c") == 0
+                   ? parse_as_c(scanner)
+                   : parse_call(scanner, start, name);
     scanner->at = start;
     return parse_variable(scanner);
 }

@@ -12,7 +12,8 @@ typedef struct {
 
 typedef enum {
     RC_SYNTAX_C,       /**< C's types and operators, with min and max. */
-    RC_SYNTAX_FORMULA, /**< Every value is a double, and `^` or `**` raises to a power. */
+    RC_SYNTAX_FORMULA, /**< Every value is a double, and `^` or `**` raises to a power, and
+                          as_c(...) holds C. */
 } rc_syntax;
 
 /** Parses all of `text` into the descriptor's arena. */

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/descriptor/value.h"
+
 enum {
     PRECEDENCE_SELECT = 2,
     PRECEDENCE_UNARY = 13,
@@ -35,7 +37,7 @@ static void print_real(rc_printer *printer, double value, rc_type type)
 {
     GString *out = printer->out;
     if (!isfinite(value)) {
-        if (type == RC_F64)
+        if (type == RC_F64 && !printer->formula)
             print_cast(printer, type);
         g_string_append(out, isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY");
         return;
@@ -54,7 +56,7 @@ static void print_integer(rc_printer *printer, int64_t value, rc_type type)
 {
     GString *out = printer->out;
     if (printer->formula) {
-        g_string_append_printf(out, "%" PRId64, value);
+        print_digits(out, rc_value_to_double((rc_value){.integer = value}, type), RC_F64);
         return;
     }
     if (type < RC_I32)
@@ -188,10 +190,43 @@ static void print_call(rc_printer *printer, const rc_expr *expr)
     rc_print_arguments(printer, expr);
 }
 
+/* Whether the node would mean something else if its operands were reals. */
+static bool needs_c(const rc_expr *expr)
+{
+    if (expr->kind == RC_EXPR_ELEMENT || expr->kind == RC_EXPR_CAST)
+        return true;
+    if (expr->kind == RC_EXPR_CALL)
+        return expr->type != RC_F64;
+    return !rc_type_is_real(expr->type) &&
+           (expr->op == RC_OP_DIVIDE || rc_operator_needs_integers(expr->op));
+}
+
+/* Skips the conversions that lose nothing in a formula. */
+static const rc_expr *formula_node(const rc_expr *expr)
+{
+    while (expr->kind == RC_EXPR_CAST && expr->implicit &&
+           (rc_type_is_real(expr->type) || !rc_type_is_real(expr->operands[0]->type)))
+        expr = expr->operands[0];
+    return expr;
+}
+
+static void print_as_c(rc_printer *printer, const rc_expr *expr)
+{
+    g_string_append(printer->out, "as_c(");
+    printer->formula = false;
+    rc_print_expr(printer, expr);
+    printer->formula = true;
+    g_string_append_c(printer->out, ')');
+}
+
 void rc_print_expr(rc_printer *printer, const rc_expr *expr)
 {
     if (printer->formula)
-        expr = rc_expr_as_written(expr);
+        expr = formula_node(expr);
+    if (printer->formula && needs_c(expr)) {
+        print_as_c(printer, expr);
+        return;
+    }
     if (printer->hook && printer->hook(printer, expr))
         return;
     switch (expr->kind) {
@@ -235,7 +270,9 @@ void rc_print_expr(rc_printer *printer, const rc_expr *expr)
 
 void rc_print_operand(rc_printer *printer, const rc_expr *expr, int precedence)
 {
-    bool grouped = precedence_of(printer->formula ? rc_expr_as_written(expr) : expr) < precedence;
+    if (printer->formula)
+        expr = formula_node(expr);
+    bool grouped = precedence_of(expr) < precedence && !(printer->formula && needs_c(expr));
     if (grouped)
         g_string_append_c(printer->out, '(');
     rc_print_expr(printer, expr);

@@ -6,7 +6,10 @@
 #include "roofcast/descriptor.h"
 
 enum {
-    RC_MAX_NESTING = 100 /**< Of statements within statements. */
+    RC_MAX_NESTING = 60,   /**< Of statements within statements; `else if` adds none. */
+    RC_MAX_BRANCHES = 500, /**< Of `else if` around any one statement. */
+    RC_MAX_OPAQUES = 1000,
+    RC_MAX_RANGES = 12, /**< Of one kernel. */
 };
 
 typedef struct rc_stmt rc_stmt;
@@ -171,6 +174,13 @@ bool rc_name_is_valid(const char *name);
 /** Numbers the statements, checks the rules that this header states and marks the sizes that are
  *  required. Call it again after any change. */
 rc_status rc_descriptor_finish(rc_descriptor *descriptor, rc_error *err);
+
+/** The `if` that makes up the whole `else` part of `stmt`, or NULL. */
+static inline rc_stmt *rc_stmt_else_if(const rc_stmt *stmt)
+{
+    rc_stmts rest = stmt->otherwise;
+    return rest.count == 1 && rest.items[0]->kind == RC_STMT_IF ? rest.items[0] : NULL;
+}
 
 /** A zeroed statement. */
 rc_stmt *rc_stmt_create(rc_arena *arena, rc_stmt_kind kind, int line);

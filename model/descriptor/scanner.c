@@ -20,6 +20,8 @@ static size_t token_bytes(const char *at)
 {
     if (name_bytes(at) > 0 || *at == '\0')
         return name_bytes(at);
+    if (g_str_has_prefix(at, "->"))
+        return 2;
     size_t bytes = at[1] == at[0] && strchr("<>&|+-*", *at) ? 2 : 1;
     bool takes_equals = bytes == 2 ? strchr("<>&|", *at) : strchr("<>=!+-*/%&|^", *at);
     return bytes + (takes_equals && at[bytes] == '=');

@@ -1,0 +1,151 @@
+/* Reads a descriptor's document: its top-level keys. */
+#include "model/descriptor/file.h"
+
+#include <string.h>
+
+#include "model/descriptor/yaml/reader.h"
+#include "model/descriptor/yaml/words.h"
+#include "model/support/error.h"
+
+typedef struct {
+    const char *name, *source;
+    const rc_node *functions, *assumptions, *steps;
+    const rc_node *read_elsewhere;
+    rc_type return_type;
+} document;
+
+static const rc_yaml_field document_keys[] = {
+    RC_KEY("schema", document, read_elsewhere, rc_bind_node),
+    RC_KEY("name", document, name, rc_bind_text),
+    RC_KEY("source", document, source, rc_bind_text),
+    RC_KEY("assumptions", document, assumptions, rc_bind_list),
+    RC_KEY("sizes", document, read_elsewhere, rc_bind_node),
+    RC_KEY("parameters", document, read_elsewhere, rc_bind_node),
+    RC_KEY("globals", document, read_elsewhere, rc_bind_node),
+    RC_KEY("locals", document, read_elsewhere, rc_bind_node),
+    RC_KEY("functions", document, functions, rc_bind_list),
+    RC_KEY("returns", document, return_type, rc_bind_type),
+    RC_KEY("steps", document, steps, rc_bind_node, .required = true),
+    {0},
+};
+
+static const rc_yaml_field function_keys[] = {
+    RC_KEY("name", rc_opaque, name, rc_bind_text, .required = true),
+    RC_KEY("returns", rc_opaque, type, rc_bind_type),
+    RC_KEY("flops", rc_opaque, flops, rc_bind_number),
+    RC_KEY("time_s", rc_opaque, time_s, rc_bind_number),
+    {0},
+};
+
+static rc_status check_schema(const rc_node *root, rc_error *err)
+{
+    if (rc_node_get(root, "devices"))
+        return RC_NODE_FAIL(root, err,
+                            "this is a machine profile, not a descriptor; pass it with "
+                            "--machine");
+    const rc_node *node = rc_node_get(root, "schema");
+    int schema = RC_DESCRIPTOR_SCHEMA;
+    if (node && rc_bind_count(node, NULL, &schema, NULL, err) != RC_OK)
+        return RC_EINVAL;
+    if (schema != RC_DESCRIPTOR_SCHEMA)
+        return RC_NODE_FAIL(node, err, "this roofcast reads schema %d, not %d%s",
+                            RC_DESCRIPTOR_SCHEMA, schema,
+                            schema > RC_DESCRIPTOR_SCHEMA ? "; use a newer roofcast" : "");
+    return RC_OK;
+}
+
+static rc_status read_functions(rc_descriptor *descriptor, const rc_node *list, rc_error *err)
+{
+    if (list && list->count > RC_MAX_OPAQUES)
+        return RC_NODE_FAIL(list, err, "a descriptor states at most %d functions", RC_MAX_OPAQUES);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; list && i < list->count; i++) {
+        const rc_node *node = list->items[i];
+        rc_opaque *opaque = RC_NEW(descriptor->arena, rc_opaque, 1);
+        opaque->type = RC_F64;
+        if (rc_yaml_bind(node, function_keys, opaque, NULL, err) != RC_OK)
+            return RC_EINVAL;
+        if (!rc_name_is_valid(opaque->name) || !g_hash_table_add(names, (char *)opaque->name))
+            return RC_NODE_EXPECTED(rc_node_get(node, "name"),
+                                    "a C identifier that no other function has", err);
+        if (!rc_node_get(node, "flops") == !rc_node_get(node, "time_s") || opaque->flops < 0 ||
+            opaque->time_s < 0)
+            return RC_NODE_FAIL(node, err,
+                                "state the cost of a call as either flops or time_s, 0 or more");
+        opaque->name = rc_arena_printf(descriptor->arena, "%s", opaque->name);
+        g_ptr_array_add(descriptor->opaques, opaque);
+    }
+    return RC_OK;
+}
+
+static rc_status read_assumptions(rc_descriptor *descriptor, const rc_node *list, rc_error *err)
+{
+    for (size_t i = 0; list && i < list->count; i++) {
+        const char *text = NULL;
+        if (rc_bind_text(list->items[i], NULL, &text, NULL, err) != RC_OK)
+            return RC_EINVAL;
+        g_ptr_array_add(descriptor->assumptions, rc_arena_printf(descriptor->arena, "%s", text));
+    }
+    return RC_OK;
+}
+
+static char *file_stem(const char *path)
+{
+    char *stem = g_path_get_basename(path);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    return stem;
+}
+
+static rc_status read_document(const rc_node *root, rc_descriptor *descriptor, rc_error *err)
+{
+    document found = {0};
+    if (check_schema(root, err) != RC_OK ||
+        rc_yaml_bind(root, document_keys, &found, NULL, err) != RC_OK)
+        return RC_EINVAL;
+    rc_reader reader = {.descriptor = descriptor, .has_source = found.source, .line = 1};
+    g_autofree char *stem = file_stem(descriptor->path);
+    descriptor->name = rc_reader_identifier(&reader, found.name ? found.name : stem);
+    if (found.source)
+        descriptor->source = rc_arena_printf(descriptor->arena, "%s", found.source);
+    descriptor->returns = rc_node_get(root, "returns");
+    descriptor->return_type = found.return_type;
+    if (read_assumptions(descriptor, found.assumptions, err) != RC_OK ||
+        read_functions(descriptor, found.functions, err) != RC_OK ||
+        rc_read_variables(&reader, root, err) != RC_OK ||
+        rc_bind_steps(found.steps, NULL, &descriptor->steps, &reader, err) != RC_OK)
+        return RC_EINVAL;
+    rc_status status = rc_descriptor_finish(descriptor, err);
+    if (status != RC_OK && found.source && err)
+        rc_error_set(err, "%s: at %s", descriptor->path, err->message);
+    return status;
+}
+
+/* Reads `text`, or the file itself if that is NULL. */
+static rc_status load(const char *path, const char *text, rc_descriptor **out, rc_error *err)
+{
+    rc_arena *tree = rc_arena_create();
+    rc_descriptor *descriptor = rc_descriptor_create("", path);
+    const rc_node *root = NULL;
+    rc_status status =
+        text ? rc_yaml_parse(tree, path, text, &root, err) : rc_yaml_read(tree, path, &root, err);
+    if (status == RC_OK)
+        status = read_document(root, descriptor, err);
+    if (status == RC_OK)
+        *out = g_steal_pointer(&descriptor);
+    rc_descriptor_destroy(descriptor);
+    rc_arena_destroy(tree);
+    return status;
+}
+
+rc_status rc_descriptor_read(const char *path, rc_descriptor **out, rc_error *err)
+{
+    return load(path, NULL, out, err);
+}
+
+rc_status rc_descriptor_parse(const char *text, const char *label, rc_descriptor **out,
+                              rc_error *err)
+{
+    return load(label ? label : "descriptor", text ? text : "", out, err);
+}

@@ -1,0 +1,54 @@
+/* What the parts of the descriptor reader share. */
+#ifndef RC_DESCRIPTOR_YAML_READER_H
+#define RC_DESCRIPTOR_YAML_READER_H
+
+#include "model/descriptor/scanner.h"
+
+#define rc_field rc_yaml_field /* The binder and the records share this name. */
+#include "model/support/yaml_bind.h"
+#undef rc_field
+
+/** The context of the binding functions below. */
+typedef struct {
+    rc_descriptor *descriptor;
+    bool has_source; /**< Lines come from `@` suffixes, not from the YAML file. */
+    int line;        /**< Of the text that was scanned last. */
+    int kernel_count;
+} rc_reader;
+
+/** Starts on a node's text, less its `@line` suffix, and updates `reader->line`. The scanner has
+ *  already failed if the node is not text. */
+rc_scanner rc_reader_scan(rc_reader *reader, const rc_node *node, rc_error *err);
+
+/** Free text as an identifier: "première passe" becomes premiere_passe. */
+const char *rc_reader_identifier(rc_reader *reader, const char *text);
+
+/** A list's items; anything else but null counts as a list of itself. */
+size_t rc_reader_count(const rc_node *node);
+const rc_node *rc_reader_item(const rc_node *node, size_t index);
+
+/** Accepts `word` where a name follows it, so that it is not itself the name. */
+bool rc_scan_qualifier(rc_scanner *scanner, const char *word);
+bool rc_scan_type(rc_scanner *scanner, rc_type *type);
+
+/** An expression in which a whole real constant, such as 1e6, counts as an integer. */
+const rc_expr *rc_scan_count(rc_scanner *scanner, int precedence);
+
+/** Reads the `sizes`, `parameters`, `globals` and `locals` of the document `root`. */
+rc_status rc_read_variables(rc_reader *reader, const rc_node *root, rc_error *err);
+
+/** A statement written as one line of text. */
+rc_status rc_read_simple_stmt(rc_reader *reader, const rc_node *node, rc_stmt *stmt, rc_error *err);
+rc_status rc_read_kernel(rc_reader *reader, const rc_node *node, rc_stmt *stmt, rc_error *err);
+
+rc_bind_fn rc_bind_expr;    /**< const rc_expr *, in C's syntax. */
+rc_bind_fn rc_bind_formula; /**< const rc_expr *, in reals. */
+rc_bind_fn rc_bind_range;   /**< rc_range: `i = 0; i < n; i++`. */
+rc_bind_fn rc_bind_steps;   /**< rc_stmts. */
+rc_bind_fn rc_bind_type;    /**< rc_type. */
+
+/** A table's row whose key is not the member's name. */
+#define RC_KEY(name, type, member, ...)                                                            \
+    {.key = (name), .offset = offsetof(type, member), .bind = __VA_ARGS__}
+
+#endif

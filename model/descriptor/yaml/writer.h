@@ -1,0 +1,21 @@
+/* What the parts of the descriptor writer share. */
+#ifndef RC_DESCRIPTOR_YAML_WRITER_H
+#define RC_DESCRIPTOR_YAML_WRITER_H
+
+#include "model/descriptor/print.h"
+#include "model/descriptor/program.h"
+#include "model/support/yaml_writer.h"
+
+typedef struct {
+    const rc_descriptor *descriptor;
+    rc_yaml_writer *yaml;
+    rc_printer printer; /**< Its `out` collects one line of text. */
+    int line;           /**< The last `@` suffix written, which a text without one inherits. */
+} rc_writer;
+
+/** Writes the collected text, with `@line` if that is new or `always`, and starts the next. */
+void rc_writer_put(rc_writer *writer, const char *key, int line, bool always);
+
+void rc_write_steps(rc_writer *writer, const char *key, rc_stmts steps);
+
+#endif

@@ -1,0 +1,12 @@
+/* Descriptors for tests, written as YAML. */
+#ifndef RC_TESTS_DESCRIPTORS_H
+#define RC_TESTS_DESCRIPTORS_H
+
+#include "model/descriptor/program.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rc_descriptor, rc_descriptor_destroy)
+
+/** Parses the text as "test.yaml", or fails the test. */
+rc_descriptor *descriptor_from(const char *yaml);
+
+#endif
