@@ -3,7 +3,8 @@
 set(kernel_dir microbench/cpu/kernels)
 file(GLOB kernel_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${kernel_dir}/*.c)
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS
-             -O2 -ffp-contract=fast -fno-math-errno -fno-tree-vectorize -falign-loops=64)
+             -O2 -ffp-contract=fast -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize
+             -falign-loops=64)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_property(SOURCE ${kernel_dir}/fma_scalar.c ${kernel_dir}/fma_128.c ${kernel_dir}/avx2.c

@@ -30,14 +30,10 @@ RC_SPECIALISED double TYPED(run_chains)(rc_step step, int chains, size_t steps)
     RC_UNROLLED
     for (int chain = 0; chain < chains; chain++)
         x[chain] = zero + (REAL)(1 + chain);
-#pragma GCC unroll 4
     for (size_t i = 0; i < steps; i++) {
         RC_UNROLLED
-        for (int chain = 0; chain < chains; chain++) {
-            TYPED(vector) next = TYPED(take_step)(step, x[chain], factor, offset);
-            RC_HIDE_REAL(next);
-            x[chain] = next;
-        }
+        for (int chain = 0; chain < chains; chain++)
+            x[chain] = TYPED(take_step)(step, x[chain], factor, offset);
     }
 
     TYPED(vector) sum = zero;

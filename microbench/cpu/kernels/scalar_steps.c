@@ -122,13 +122,13 @@ RC_SPECIALISED uint64_t run_integers(rc_integer_step step, int chains, size_t st
     RC_UNROLLED
     for (int chain = 0; chain < chains; chain++)
         x[chain] = 1 + chain;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < steps; i++) {
+    /* Each trip takes eight steps: one of each chain, or all of the only one. */
+    for (size_t i = 0; i < steps * chains; i += RC_SCALAR_CHAINS) {
         RC_UNROLLED
-        for (int chain = 0; chain < chains; chain++) {
-            uint64_t next = integer_step(step, x[chain], factor, addend);
+        for (int turn = 0; turn < RC_SCALAR_CHAINS; turn++) {
+            uint64_t next = integer_step(step, x[turn % chains], factor, addend);
             RC_HIDE_INTEGER(next);
-            x[chain] = next;
+            x[turn % chains] = next;
         }
     }
     uint64_t sum = 0;

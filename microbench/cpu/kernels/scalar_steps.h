@@ -37,7 +37,7 @@ typedef enum {
     RC_INTEGER_COUNT,
 } rc_integer_step;
 
-/** Likewise for integers. @return The sum of the chains. */
+/** Likewise for integers, with `steps` a multiple of 8. @return The sum of the chains. */
 uint64_t rc_integer_chains(rc_integer_step step, bool dependent, size_t steps);
 
 /** What rc_integer_chains must return, from a plain loop over one chain at a time. */
