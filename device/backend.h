@@ -102,7 +102,7 @@ typedef struct {
     size_t size_bytes;
     bool overlapped; /**< Return at once, and run beside other work and copies the other way, in no
                           order with them, until the next `wait`. */
-} rc_transfer;
+} rc_copy;
 
 /** Work runs in the order given. A failure is RC_EUNAVAILABLE where the driver or the device is
  *  missing or taken, RC_ENOMEM where memory ran out, RC_EINVAL for source that does not compile
@@ -132,7 +132,7 @@ struct rc_backend {
     void (*release_pinned)(rc_device *device, void *host);
 
     /** Unless overlapped, returns once the copy and all before it are done. */
-    rc_status (*copy)(rc_device *device, const rc_transfer *transfer, rc_error *err);
+    rc_status (*copy)(rc_device *device, const rc_copy *transfer, rc_error *err);
     /** Queues the zeroing of a buffer's first `size_bytes`. */
     rc_status (*clear)(rc_device *device, rc_buffer *buffer, size_t size_bytes, rc_error *err);
     /** Queues a kernel. The arguments are read before it returns. */

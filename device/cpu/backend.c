@@ -169,7 +169,7 @@ static rc_status cpu_wait(rc_device *device, rc_error *err)
     return RC_OK;
 }
 
-static rc_status cpu_copy(rc_device *device, const rc_transfer *transfer, rc_error *err)
+static rc_status cpu_copy(rc_device *device, const rc_copy *transfer, rc_error *err)
 {
     char *data = (char *)transfer->buffer + transfer->offset_bytes;
     if (transfer->size_bytes && transfer->direction == RC_TO_DEVICE)

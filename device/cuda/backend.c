@@ -182,7 +182,7 @@ static void cuda_release_pinned(rc_device *device, void *host)
         enter(device)->api.cuMemFreeHost(host);
 }
 
-static rc_status cuda_copy(rc_device *device, const rc_transfer *transfer, rc_error *err)
+static rc_status cuda_copy(rc_device *device, const rc_copy *transfer, rc_error *err)
 {
     cuda_state *cuda = enter(device);
     const rc_cuda_driver *api = &cuda->api;

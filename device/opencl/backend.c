@@ -226,7 +226,7 @@ static rc_status opencl_allocate_pinned(rc_device *device, size_t size_bytes, vo
     return rc_opencl_check(result, "pin host memory", err);
 }
 
-static rc_status opencl_copy(rc_device *device, const rc_transfer *transfer, rc_error *err)
+static rc_status opencl_copy(rc_device *device, const rc_copy *transfer, rc_error *err)
 {
     opencl_state *cl = device->state;
     void *queue = cl->queues[transfer->overlapped ? (int)transfer->direction : MAIN_QUEUE];
