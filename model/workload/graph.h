@@ -154,6 +154,11 @@ static inline rc_node *rc_block_node(const rc_block *block, guint index)
     return g_ptr_array_index(block->nodes, index);
 }
 
+static inline rc_node *rc_graph_node(const rc_graph *graph, guint id)
+{
+    return g_ptr_array_index(graph->nodes, id);
+}
+
 static inline rc_block *rc_graph_block(const rc_graph *graph, int id)
 {
     return g_ptr_array_index(graph->blocks, id);
@@ -168,6 +173,11 @@ static inline rc_access *rc_region_access(const rc_region *region, guint id)
 static inline bool rc_block_contains(const rc_block *outer, const rc_block *inner)
 {
     return inner->id >= outer->id && inner->id < outer->end;
+}
+
+static inline bool rc_node_compares(const rc_node *node)
+{
+    return node->kind == RC_NODE_OPERATOR && node->op >= RC_OP_LESS && node->op <= RC_OP_NOT_EQUAL;
 }
 
 /** Whether an if does nothing but leave a loop or a scope. */

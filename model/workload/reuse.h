@@ -31,8 +31,8 @@ typedef struct {
  *  1 / (1 + (bytes / capacity)^sharpness). */
 double rc_cache_retention(double bytes, double capacity_bytes, double sharpness);
 
-/** Fills `traffic`, by access id. Accesses that share lines, such as a stencil's neighbours, are
- *  charged to the first of them and the rest get zeros. */
+/** Fills `traffic`, by access id. Accesses that share lines, such as a stencil's neighbours, share
+ *  their traffic equally. */
 void rc_cache_traffic(const rc_instance *instance, const rc_cache *cache, rc_traffic *traffic);
 
 /** Adds the distinct bytes, in whole lines, that one run touches to `bytes`, by variable id. */

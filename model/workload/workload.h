@@ -79,7 +79,7 @@ typedef struct {
     double bytes;
     double count;
     bool per_call; /**< Made once on the way in or out, so resident data would not need it. */
-} rc_transfer;
+} rc_shipment;
 
 /** Communication steps that are alike. */
 typedef struct {
@@ -94,7 +94,7 @@ struct rc_workload {
     rc_binding *binding;
     rc_graph *graph;
     GPtrArray *instances;   /**< Of rc_instance *, ordered by region. */
-    GArray *transfers;      /**< Of rc_transfer, as the plain port makes them. */
+    GArray *transfers;      /**< Of rc_shipment, as the plain port makes them. */
     GArray *messages;       /**< Of rc_message. */
     GPtrArray *assumptions; /**< Of const char *. */
     double *executions;     /**< By block id, over the whole call. */

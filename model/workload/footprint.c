@@ -1,0 +1,189 @@
+/* An access sweeps a box: a stride and a count for each loop. Accesses with the same strides whose
+ * boxes overlap form one slightly larger box. */
+#include "model/workload/footprint.h"
+
+#include <math.h>
+
+typedef struct {
+    double stride; /**< Positive; infinite where the addresses are scattered. */
+    double count;
+    double low, high; /**< How many strides before and after the leader its neighbours start. */
+} dimension;
+
+typedef struct {
+    const rc_access *access;
+    const rc_access_stats *stats;
+    dimension dims[RC_MAX_LOOP_DEPTH]; /**< Shortest stride first. */
+    int rank;
+    double low, high; /**< What is left of the neighbours' offsets, in bytes. */
+    int leader;       /**< The access id of the box that it joined. */
+    int members, stores;
+} box;
+
+static void add_dimension(box *b, double stride, double count)
+{
+    if (stride == 0 || count <= 1)
+        return;
+    dimension added = {.stride = isnan(stride) ? INFINITY : fabs(stride), .count = count};
+    int at = b->rank++;
+    for (; at > 0 && b->dims[at - 1].stride > added.stride; at--)
+        b->dims[at] = b->dims[at - 1];
+    b->dims[at] = added;
+}
+
+static box sweep(const rc_instance *instance, const rc_span *span, guint id)
+{
+    box b = {.access = rc_region_access(instance->region, id),
+             .stats = &instance->accesses[id],
+             .leader = (int)id};
+    const rc_loop *loop = b.access->node->block->loop;
+    for (; loop && loop->node->body->region && !loop->parallel; loop = loop->parent)
+        if (loop->depth >= span->depth)
+            add_dimension(&b, b.stats->stride_bytes[loop->depth],
+                          rc_instance_trips(instance, loop));
+    double items = span->items;
+    for (guint i = instance->region->ranges->len; i-- > 0 && items > 1;) {
+        loop = g_ptr_array_index(instance->region->ranges, i);
+        double trips = fmax(rc_instance_trips(instance, loop), 1);
+        add_dimension(&b, b.stats->stride_bytes[loop->depth], fmin(items, trips));
+        items /= trips;
+    }
+    return b;
+}
+
+static bool same_stride(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static bool move_alike(const box *a, const box *b, const rc_span *span)
+{
+    if (a->access->array != b->access->array || a->rank != b->rank)
+        return false;
+    for (int d = 0; d < a->rank; d++)
+        if (a->dims[d].stride != b->dims[d].stride)
+            return false;
+    for (int depth = 0; depth < span->depth; depth++)
+        if (!same_stride(a->stats->stride_bytes[depth], b->stats->stride_bytes[depth]))
+            return false;
+    return true;
+}
+
+/* Widens `leader` to hold `b` if they overlap. */
+static bool absorb(box *leader, const box *b, double line_bytes)
+{
+    double offset = b->stats->origin_bytes - leader->stats->origin_bytes;
+    double shifts[RC_MAX_LOOP_DEPTH] = {0};
+    for (int d = leader->rank - 1; d >= 0; d--) {
+        const dimension *dim = &leader->dims[d];
+        if (isinf(dim->stride) || fabs(offset) < fmin(dim->stride, line_bytes))
+            continue;
+        shifts[d] = round(offset / dim->stride);
+        if (fabs(shifts[d]) >= dim->count)
+            return false;
+        offset -= shifts[d] * dim->stride;
+    }
+    if (offset <= leader->low - line_bytes || offset >= leader->high + line_bytes)
+        return false;
+    for (int d = 0; d < leader->rank; d++) {
+        dimension *dim = &leader->dims[d];
+        dim->low = fmin(dim->low, shifts[d]);
+        dim->high = fmax(dim->high, shifts[d]);
+        dim->count = fmax(dim->count, b->dims[d].count);
+    }
+    leader->low = fmin(leader->low, offset);
+    leader->high = fmax(leader->high, offset);
+    return true;
+}
+
+/* A box as so many separate pieces, each of contiguous lines. */
+typedef struct {
+    double pieces;
+    double piece_bytes;
+    double spacing_bytes;
+} layout;
+
+static layout lay_out(const box *b, double line_bytes)
+{
+    double run = b->high - b->low + b->access->bytes, pieces = 1, spacing = 0;
+    dimension last = {.count = 1};
+    for (int d = 0; d < b->rank; d++) {
+        dimension dim = b->dims[d];
+        dim.count += dim.high - dim.low;
+        if (spacing == 0 && dim.stride < run + line_bytes - b->access->bytes + 1) {
+            run += dim.stride * (dim.count - 1);
+        } else if (!isinf(dim.stride) && dim.stride <= last.stride * last.count &&
+                   fmod(dim.stride, last.stride) == 0) {
+            last.count += dim.stride / last.stride * (dim.count - 1);
+        } else {
+            pieces *= last.count;
+            last = dim;
+            spacing = spacing == 0 ? dim.stride : spacing;
+        }
+    }
+    /* At a random alignment, a run of bytes touches this many on average. Pieces whose spacing is a
+     * whole number of lines all start alike, and are taken to start on a line. */
+    double piece = run - b->access->bytes + line_bytes;
+    if (spacing > 0 && fmod(spacing, line_bytes) == 0)
+        piece = ceil(run / line_bytes) * line_bytes;
+    return (layout){pieces * last.count, piece, spacing};
+}
+
+static double occupied_bytes(const box *b, const rc_cache *cache)
+{
+    layout slots = lay_out(b, cache->slot_bytes);
+    double bytes = slots.pieces * slots.piece_bytes;
+    double most = b->stats->span_bytes + cache->slot_bytes;
+    if (b->stats->irregular)
+        return most * -expm1(-bytes / most);
+    bytes = fmin(bytes, most);
+    if (cache->way_bytes > 0 && slots.spacing_bytes >= 1 && slots.spacing_bytes < 0x1p62) {
+        /* Pieces a power of two apart reach only some of the sets. */
+        uint64_t spacing = (uint64_t)slots.spacing_bytes;
+        bytes *= fmax(fmin((double)(spacing & -spacing), cache->way_bytes) / slots.piece_bytes, 1);
+    }
+    return bytes;
+}
+
+static rc_footprint measure_box(const box *b, const rc_cache *cache)
+{
+    layout lines = lay_out(b, cache->line_bytes), exact = lay_out(b, b->access->bytes);
+    double bytes = lines.pieces * lines.piece_bytes;
+    double density = fmin(exact.pieces * exact.piece_bytes / bytes, 1);
+    if (!b->stats->irregular)
+        bytes = fmin(bytes, ceil(b->stats->span_bytes / cache->line_bytes) * cache->line_bytes);
+    return (rc_footprint){.fetched_bytes = bytes / b->members,
+                          .occupied_bytes = occupied_bytes(b, cache) / b->members,
+                          .written_bytes = b->stores > 0 ? bytes / b->stores : 0,
+                          .density = density,
+                          .stream_bytes = lines.piece_bytes,
+                          .read = b->stores < b->members};
+}
+
+void rc_span_measure(const rc_instance *instance, const rc_span *span, const rc_cache *cache,
+                     rc_footprint *footprints)
+{
+    guint count = instance->region->accesses->len;
+    g_autofree box *boxes = g_new0(box, count + 1);
+    for (guint id = 0; id < count; id++) {
+        const rc_node *node = rc_region_access(instance->region, id)->node;
+        if (!rc_block_contains(span->block, node->block))
+            continue;
+        box *b = &boxes[id];
+        *b = sweep(instance, span, id);
+        for (guint other = 0; other < id && b->leader == (int)id; other++)
+            if (boxes[other].members > 0 && move_alike(&boxes[other], b, span) &&
+                absorb(&boxes[other], b, cache->line_bytes))
+                b->leader = (int)other;
+        boxes[b->leader].members++;
+        boxes[b->leader].stores += node->kind != RC_NODE_LOAD;
+    }
+    for (guint id = count; id-- > 0;) {
+        if (!boxes[id].access)
+            continue;
+        rc_node_kind kind = boxes[id].access->node->kind;
+        footprints[id] = measure_box(&boxes[boxes[id].leader], cache);
+        footprints[id].written_bytes *= kind != RC_NODE_LOAD;
+        footprints[id].read |= kind == RC_NODE_ATOMIC;
+    }
+}

@@ -1,0 +1,277 @@
+#include "model/workload/lanes.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/support/random.h"
+
+rc_lanes *rc_lanes_create(const rc_graph *graph, const rc_binding *binding, int width)
+{
+    rc_lanes *lanes = g_new(rc_lanes, 1);
+    *lanes = (rc_lanes){.graph = graph,
+                        .binding = binding,
+                        .width = width,
+                        .values = g_new0(rc_value, ((size_t)graph->nodes->len + 1) * width),
+                        .slots = g_new0(rc_value, ((size_t)graph->slot_count + 1) * width)};
+    return lanes;
+}
+
+void rc_lanes_destroy(rc_lanes *lanes)
+{
+    if (!lanes)
+        return;
+    g_free(lanes->values);
+    g_free(lanes->slots);
+    g_free(lanes);
+}
+
+static void broadcast(rc_value *to, int width, const rc_value *from, int from_width, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (int lane = 0; lane < width; lane++)
+            to[i * width + lane] = from[i * from_width];
+}
+
+void rc_lanes_load(rc_lanes *lanes, const rc_lanes *source, bool slots_only)
+{
+    const rc_graph *graph = lanes->graph;
+    broadcast(lanes->slots, lanes->width, source->slots, source->width, graph->slot_count);
+    if (!slots_only)
+        broadcast(lanes->values, lanes->width, source->values, source->width, graph->nodes->len);
+}
+
+double rc_lanes_random(rc_lanes *lanes)
+{
+    return rc_random_unit(lanes->seed, lanes->draws++);
+}
+
+void rc_lanes_fail(rc_lanes *lanes, const rc_node *node, const char *fault)
+{
+    if (lanes->fault)
+        return;
+    lanes->fault = fault;
+    lanes->fault_line = node->line;
+}
+
+#define EACH_LANE for (int i = 0; i < width; i++)
+
+/* The commonest operators, in loops that the compiler can vectorise. False for the others. */
+static bool apply_real(rc_operator op, bool single, rc_value *restrict out, const rc_value *a,
+                       const rc_value *b, int width)
+{
+    switch (op) {
+    case RC_OP_ADD:
+        EACH_LANE out[i].real = a[i].real + b[i].real;
+        break;
+    case RC_OP_SUBTRACT:
+        EACH_LANE out[i].real = a[i].real - b[i].real;
+        break;
+    case RC_OP_MULTIPLY:
+        EACH_LANE out[i].real = a[i].real * b[i].real;
+        break;
+    case RC_OP_LESS:
+        EACH_LANE out[i].integer = a[i].real < b[i].real;
+        return true;
+    default:
+        return false;
+    }
+    if (single)
+        EACH_LANE out[i].real = (float)out[i].real;
+    return true;
+}
+
+/* Likewise for int, whose results fit in 64 bits before they are narrowed. */
+static bool apply_int(rc_operator op, rc_value *restrict out, const rc_value *a, const rc_value *b,
+                      int width)
+{
+    switch (op) {
+    case RC_OP_ADD:
+        EACH_LANE out[i].integer = a[i].integer + b[i].integer;
+        return true;
+    case RC_OP_SUBTRACT:
+        EACH_LANE out[i].integer = a[i].integer - b[i].integer;
+        return true;
+    case RC_OP_MULTIPLY:
+        EACH_LANE out[i].integer = (int64_t)(int32_t)a[i].integer * (int32_t)b[i].integer;
+        return true;
+    case RC_OP_LESS:
+        EACH_LANE out[i].integer = a[i].integer < b[i].integer;
+        return true;
+    case RC_OP_NOT:
+        EACH_LANE out[i].integer = !a[i].integer;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void evaluate_operator(rc_lanes *lanes, const rc_node *node, rc_mask mask)
+{
+    int width = lanes->width;
+    rc_value *out = rc_lanes_of(lanes, node);
+    const rc_node *left = node->args[0], *right = node->args[1] ? node->args[1] : left;
+    const rc_value *a = rc_lanes_of(lanes, left), *b = rc_lanes_of(lanes, right);
+    rc_type type = left->type;
+    bool certain = !node->sampled && !node->unknown;
+    if (rc_type_is_real(type)) {
+        if (apply_real(node->op, type == RC_F32, out, a, b, width))
+            return;
+    } else if (type == RC_I32 && apply_int(node->op, out, a, b, width)) {
+        rc_mask wrapped = 0;
+        EACH_LANE
+        {
+            int32_t narrow = (int32_t)out[i].integer;
+            wrapped |= (rc_mask)(narrow != out[i].integer) << i;
+            out[i].integer = narrow;
+        }
+        if (wrapped & mask && node->exact && certain)
+            rc_lanes_fail(lanes, node,
+                          "a subscript or a bound overflows int at these sizes; "
+                          "use a 64-bit type, or smaller sizes");
+        return;
+    } else if ((node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) && !right->sampled &&
+               !right->unknown && mask & ~rc_lanes_test(lanes, right)) {
+        rc_lanes_fail(lanes, node, "division by zero at these sizes");
+    }
+    EACH_LANE out[i] = rc_value_apply(node->op, type, a[i], b[i]);
+}
+
+static void evaluate_load(rc_lanes *lanes, const rc_node *node, rc_mask mask)
+{
+    const rc_access *access = node->access;
+    rc_value *out = rc_lanes_of(lanes, node);
+    bool own = access->array->scope == RC_SCOPE_PRIVATE &&
+               access->array->contents.kind == RC_CONTENTS_DEFAULT;
+    for (; mask; mask &= mask - 1) {
+        int lane = __builtin_ctz(mask);
+        uint64_t index = (uint64_t)rc_lanes_of(lanes, node->args[0])[lane].integer;
+        if (node->args[1])
+            index = index * access->field->count + rc_lanes_of(lanes, node->args[1])[lane].integer;
+        if (own)
+            index += rc_random_bits(lanes->seed, lane) >> 24;
+        out[lane] =
+            rc_binding_element(lanes->binding, access->array, access->field, (int64_t)index);
+    }
+}
+
+/* What an atomic update or an opaque call returns cannot be known: it is drawn like array data. */
+static void evaluate_unknown(rc_lanes *lanes, const rc_node *node)
+{
+    double scale = rc_type_is_real(node->type) ? 1 : 256;
+    for (int lane = 0; lane < lanes->width; lane++)
+        rc_lanes_of(lanes, node)[lane] = rc_value_convert(
+            (rc_value){.real = scale * rc_lanes_random(lanes)}, RC_F64, node->type);
+}
+
+static void evaluate_call(rc_lanes *lanes, const rc_node *node, rc_mask mask)
+{
+    for (; mask; mask &= mask - 1) {
+        int lane = __builtin_ctz(mask);
+        rc_value arguments[3] = {{0}};
+        for (int k = 0; k < 3 && node->args[k]; k++)
+            arguments[k] = rc_lanes_of(lanes, node->args[k])[lane];
+        rc_lanes_of(lanes, node)[lane] = rc_value_call(node->builtin, node->type, arguments);
+    }
+}
+
+void rc_lanes_evaluate(rc_lanes *lanes, const rc_node *node, rc_mask mask)
+{
+    int width = lanes->width;
+    rc_value *out = rc_lanes_of(lanes, node);
+    const rc_value *first = node->args[0] ? rc_lanes_of(lanes, node->args[0]) : out;
+    lanes->steps++;
+    if (!node->steers && node->kind != RC_NODE_OPERATOR)
+        return;
+    switch (node->kind) {
+    case RC_NODE_CONSTANT:
+        EACH_LANE out[i] = node->value;
+        break;
+    case RC_NODE_GET:
+        memcpy(out, rc_lanes_slot(lanes, node->slot), width * sizeof *out);
+        break;
+    case RC_NODE_SET:
+        out = rc_lanes_slot(lanes, node->slot);
+        EACH_LANE out[i] = mask >> i & 1 ? first[i] : out[i];
+        break;
+    case RC_NODE_OPERATOR:
+        evaluate_operator(lanes, node, mask);
+        break;
+    case RC_NODE_SELECT: {
+        rc_mask taken = rc_lanes_test(lanes, node->args[0]);
+        EACH_LANE out[i] = rc_lanes_of(lanes, node->args[taken >> i & 1 ? 1 : 2])[i];
+        break;
+    }
+    case RC_NODE_CAST:
+        if (node->args[0] && !rc_type_is_real(node->args[0]->type) && node->type == RC_I64)
+            memcpy(out, first, width * sizeof *out);
+        else if (node->args[0])
+            EACH_LANE out[i] = rc_value_convert(first[i], node->args[0]->type, node->type);
+        break;
+    case RC_NODE_CALL:
+        evaluate_call(lanes, node, mask);
+        break;
+    case RC_NODE_LOAD:
+        evaluate_load(lanes, node, mask);
+        break;
+    case RC_NODE_OPAQUE:
+    case RC_NODE_ATOMIC:
+        evaluate_unknown(lanes, node);
+        break;
+    default:
+        break;
+    }
+}
+
+rc_mask rc_lanes_test(const rc_lanes *lanes, const rc_node *node)
+{
+    int width = lanes->width;
+    const rc_value *values = rc_lanes_of(lanes, node);
+    rc_mask mask = 0;
+    if (rc_type_is_real(node->type))
+        EACH_LANE mask |= (rc_mask)(values[i].real != 0) << i;
+    else
+        EACH_LANE mask |= (rc_mask)(values[i].integer != 0) << i;
+    return mask;
+}
+
+int64_t rc_lanes_address(const rc_lanes *lanes, const rc_node *node, int lane)
+{
+    const rc_access *access = node->access;
+    uint64_t address = (uint64_t)rc_lanes_of(lanes, node->args[0])[lane].integer *
+                       (access->field ? access->array->element_bytes : access->bytes);
+    if (access->field)
+        address += access->field->offset_bytes;
+    if (node->args[1])
+        address += (uint64_t)rc_lanes_of(lanes, node->args[1])[lane].integer * access->bytes;
+    return (int64_t)(address << 2) >> 2; /* Leaves room to subtract two of them. */
+}
+
+double rc_lanes_trips(const rc_lanes *lanes, const rc_loop *loop, int lane)
+{
+    if (!loop->counter)
+        return INFINITY;
+    const rc_node *node = loop->node;
+    double distance =
+        rc_lanes_number(lanes, node->args[1], lane) - rc_lanes_number(lanes, node->args[0], lane);
+    double step = rc_lanes_number(lanes, node->args[2], lane);
+    if (loop->down)
+        distance = -distance;
+    if (!(distance > 0))
+        return 0;
+    return step > 0 ? ceil(distance / step) : INFINITY;
+}
+
+void rc_lanes_seek(rc_lanes *lanes, const rc_loop *loop, int lane, double iteration)
+{
+    if (!loop->counter)
+        return;
+    const rc_node *node = loop->node;
+    uint64_t offset = (uint64_t)fmin(iteration, 0x1p63) *
+                      (uint64_t)rc_lanes_of(lanes, node->args[2])[lane].integer;
+    uint64_t from = (uint64_t)rc_lanes_of(lanes, node->args[0])[lane].integer;
+    rc_value value = {.integer = (int64_t)(loop->down ? from - offset : from + offset)};
+    if (loop->counter->type == RC_I32)
+        value.integer = (int32_t)value.integer;
+    rc_lanes_of(lanes, loop->counter)[lane] = value;
+    rc_lanes_slot(lanes, loop->counter_slot)[lane] = value;
+}
