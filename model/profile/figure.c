@@ -1,7 +1,44 @@
-/* Interpolation along curves. */
+/* Filling in figures and curves, and interpolating along curves. */
 #include "model/profile/figure.h"
 
 #include <math.h>
+
+#include "model/support/number.h"
+
+/* More digits would claim a precision that a default lacks. */
+enum { FILL_DIGITS = 4 };
+
+void rc_figure_fill(rc_figure *figure, double value, const char *note)
+{
+    if (rc_figure_known(figure) || !(value > 0))
+        return;
+    bool count = value == floor(value) && value < 1e12;
+    figure->value = count ? value : rc_number_round(value, FILL_DIGITS);
+    if (figure->origin != RC_ORIGIN_UNMEASURED) {
+        figure->origin = RC_ORIGIN_SPECIFIED;
+        figure->note = note;
+    }
+}
+
+void rc_curve_fill(rc_arena *arena, rc_curve *curve, const double *x, const double *y, size_t count,
+                   const char *note)
+{
+    if (curve->count > 0 || count == 0)
+        return;
+    double *kept_x = RC_NEW(arena, double, count), *kept_y = RC_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++) {
+        if (curve->count > 0 && round(x[i]) <= kept_x[curve->count - 1])
+            continue;
+        kept_x[curve->count] = round(x[i]);
+        kept_y[curve->count++] = rc_number_round(y[i], FILL_DIGITS);
+    }
+    curve->x = kept_x;
+    curve->y = kept_y;
+    if (curve->origin != RC_ORIGIN_UNMEASURED) {
+        curve->origin = RC_ORIGIN_SPECIFIED;
+        curve->note = note;
+    }
+}
 
 static double between(double x0, double y0, double x1, double y1, double x)
 {

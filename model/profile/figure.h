@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "model/support/arena.h"
 #include "roofcast/profile.h"
 
 /** In base units. In a loaded profile, `value` is usable unless the member is said to be optional:
@@ -36,6 +37,17 @@ static inline bool rc_figure_known(const rc_figure *figure)
 {
     return figure->value > 0;
 }
+
+static inline double rc_figure_or(const rc_figure *figure, double fallback)
+{
+    return rc_figure_known(figure) ? figure->value : fallback;
+}
+
+/** Gives a figure or curve that has no value a specified one, and leaves others alone.
+ *  One that is unmeasured stays so, with its reason. */
+void rc_figure_fill(rc_figure *figure, double value, const char *note);
+void rc_curve_fill(rc_arena *arena, rc_curve *curve, const double *x, const double *y, size_t count,
+                   const char *note);
 
 /** Interpolates on logarithmic axes, or linear ones next to a zero, and holds the end values
  *  beyond the ends. NaN for an empty curve. */

@@ -95,7 +95,15 @@ typedef struct {
     rc_figure pin_bytes_per_s;    /**< Allocating pinned host memory. */
 } rc_gpu_startup;
 
+/** Optional: the maker's theoretical peaks, from which missing ceilings are scaled. */
 typedef struct {
+    rc_figure flops[RC_PRECISION_COUNT];
+    rc_figure memory_bytes_per_s;
+    rc_figure link_bytes_per_s; /**< In one direction. */
+} rc_data_sheet;
+
+typedef struct {
+    rc_data_sheet data_sheet;
     rc_figure clock_hz;
     rc_figure multiprocessors;
     rc_figure warp_threads;

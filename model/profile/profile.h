@@ -64,7 +64,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rc_profile, rc_profile_destroy)
 /** A profile without devices. */
 rc_profile *rc_profile_create(const char *name);
 
-/** Parses a profile's YAML, called `file` in messages. */
+/** Parses a profile's YAML, called `file` in messages. No CPU is added to one that lacks it. */
 rc_status rc_profile_parse(const char *file, const char *text, rc_profile **out, rc_error *err);
 
 /** The device called `name`, ready for a prediction.
@@ -75,11 +75,14 @@ rc_status rc_profile_device(const rc_profile *profile, const char *name,
 /** The device called `name` as it stands, or NULL. */
 rc_profiled_device *rc_profile_find(const rc_profile *profile, const char *name);
 
-/** Adds a device that lives in the profile's arena, in place of any with the same name. */
+/** Adds a complete device that lives in the profile's arena, in place of any of the same name. */
 void rc_profile_put(rc_profile *profile, rc_profiled_device *device);
 
 /** From 0 where all the figures that weigh most in a prediction were measured, to 1 where none. */
 double rc_device_specified_share(const rc_profiled_device *device);
+
+/** Appends `item`, in place of any of the same name. Its strings must live as long as `arena`. */
+void rc_named_add(rc_arena *arena, rc_named_list *list, rc_named item);
 
 /** An entry of the device's fingerprint, or NULL. */
 const char *rc_device_fingerprint(const rc_profiled_device *device, const char *name);

@@ -97,3 +97,11 @@ rc_status rc_file_write(const char *path, const char *text, rc_error *err)
     free(target);
     return written ? RC_OK : RC_FAIL(err, RC_EIO, "%s: cannot write: %s", path, error->message);
 }
+
+char *rc_file_stem(const char *path)
+{
+    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}

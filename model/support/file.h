@@ -16,4 +16,7 @@ rc_status rc_file_read(const char *path, size_t limit_bytes, char **out, rc_erro
  *  symbolic link, keeps the old file's mode, and writes straight to a device or pipe. */
 rc_status rc_file_write(const char *path, const char *text, rc_error *err);
 
+/** The file's name without its folders and its last extension. Release with g_free. */
+char *rc_file_stem(const char *path);
+
 #endif
