@@ -2,8 +2,7 @@
 #include "model/profile/layout.h"
 
 enum {
-    MAX_POINTS = 4096,
-    MAX_NAMED = 1000,
+    MAX_POINTS = 10000,
 };
 
 /* The keys that figures and curves share. A figure has no `at` and no `threads`. */
@@ -13,17 +12,17 @@ typedef struct {
     int threads;
 } entry;
 
-static const rc_field curve_fields[] = {
+static const rc_yaml_field curve_fields[] = {
     RC_FIELD(entry, threads, rc_bind_count),  RC_FIELD(entry, at, rc_bind_list),
     RC_FIELD(entry, measured, rc_bind_node),  RC_FIELD(entry, specified, rc_bind_node),
     RC_FIELD(entry, unmeasured, rc_bind_text), RC_FIELD(entry, spread, rc_bind_node),
     RC_FIELD(entry, note, rc_bind_text),      {0},
 };
-static const rc_field *const figure_fields = &curve_fields[2];
+static const rc_yaml_field *const figure_fields = &curve_fields[2];
 
 static const rc_range not_negative = {0, 1e21, false, "a number, 0 or more"};
 
-static rc_status read_entry(const rc_node *node, const rc_field *fields, entry *e,
+static rc_status read_entry(const rc_node *node, const rc_yaml_field *fields, entry *e,
                             rc_origin *origin, rc_error *err)
 {
     rc_status status = rc_yaml_bind(node, fields, e, NULL, err);
@@ -45,7 +44,7 @@ static rc_status read_value(const rc_node *node, const rc_range *range, double *
     return status;
 }
 
-rc_status rc_bind_figure(const rc_node *node, const rc_field *field, void *target,
+rc_status rc_bind_figure(const rc_node *node, const rc_yaml_field *field, void *target,
                          G_GNUC_UNUSED void *context, rc_error *err)
 {
     rc_figure *figure = target;
@@ -83,7 +82,7 @@ static rc_status read_column(const rc_node *list, size_t count, const rc_range *
     return status;
 }
 
-static rc_status read_curve(const rc_node *node, const rc_field *field, const rc_field *keys,
+static rc_status read_curve(const rc_node *node, const rc_yaml_field *field, const rc_yaml_field *keys,
                             rc_arena *arena, rc_curve *curve, rc_error *err)
 {
     entry e = {0};
@@ -107,13 +106,13 @@ static rc_status read_curve(const rc_node *node, const rc_field *field, const rc
     return status;
 }
 
-rc_status rc_bind_curve(const rc_node *node, const rc_field *field, void *target, void *context,
+rc_status rc_bind_curve(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
                         rc_error *err)
 {
     return read_curve(node, field, &curve_fields[1], context, target, err);
 }
 
-rc_status rc_bind_family(const rc_node *node, const rc_field *field, void *target, void *context,
+rc_status rc_bind_family(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
                          rc_error *err)
 {
     if (node->kind != RC_NODE_LIST)
@@ -140,8 +139,8 @@ static rc_status read_named(const rc_node *node, rc_node_kind kind, bool texts, 
 {
     if (node->kind != kind && !rc_node_is_null(node))
         return RC_NODE_EXPECTED(node, kind == RC_NODE_MAP ? "a mapping" : "a list", err);
-    if (node->count > MAX_NAMED)
-        return RC_NODE_FAIL(node, err, "more than the limit of %d entries", MAX_NAMED);
+    if (node->count > RC_MAX_NAMED)
+        return RC_NODE_FAIL(node, err, "more than the limit of %d entries", RC_MAX_NAMED);
     rc_named *items = RC_NEW(arena, rc_named, node->count);
     *list = (rc_named_list){.count = node->count, .items = items};
     rc_status status = RC_OK;
@@ -153,19 +152,19 @@ static rc_status read_named(const rc_node *node, rc_node_kind kind, bool texts, 
     return status;
 }
 
-rc_status rc_bind_texts(const rc_node *node, G_GNUC_UNUSED const rc_field *field, void *target,
+rc_status rc_bind_texts(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                         void *context, rc_error *err)
 {
     return read_named(node, RC_NODE_LIST, true, context, target, err);
 }
 
-rc_status rc_bind_named_texts(const rc_node *node, G_GNUC_UNUSED const rc_field *field,
+rc_status rc_bind_named_texts(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field,
                               void *target, void *context, rc_error *err)
 {
     return read_named(node, RC_NODE_MAP, true, context, target, err);
 }
 
-rc_status rc_bind_named_numbers(const rc_node *node, G_GNUC_UNUSED const rc_field *field,
+rc_status rc_bind_named_numbers(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field,
                                 void *target, void *context, rc_error *err)
 {
     return read_named(node, RC_NODE_MAP, false, context, target, err);

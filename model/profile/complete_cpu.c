@@ -105,7 +105,8 @@ static void complete_vectors(const completion *c)
             const rc_cpu_operation *scalar = cpu->real[precision];
             double peak = c->device->peak_flops[precision].value;
             assume_rates(c, &vector->fma, peak / 2 * fmin(1, (128 << width) / widest));
-            assume_rates(c, &vector->add, vector->fma.rate_per_s.value);
+            assume(&vector->add.thread_rate_per_s, vector->fma.thread_rate_per_s.value);
+            assume(&vector->add.rate_per_s, vector->fma.rate_per_s.value);
             /* Dividers are 128 bits wide, whatever the vector's width. */
             double lanes = precision == RC_SINGLE ? 4 : 2;
             assume_rates(c, &vector->divide, scalar[RC_COST_DIVIDE].rate_per_s.value * lanes);

@@ -12,8 +12,8 @@ void rc_figure_fill(rc_figure *figure, double value, const char *note)
 {
     if (rc_figure_known(figure) || !(value > 0))
         return;
-    bool count = value == floor(value) && value < 1e12;
-    figure->value = count ? value : rc_number_round(value, FILL_DIGITS);
+    bool exact = value == floor(value) && (value < 1e6 || fmod(value, 4096) == 0);
+    figure->value = exact ? value : rc_number_round(value, FILL_DIGITS);
     if (figure->origin != RC_ORIGIN_UNMEASURED) {
         figure->origin = RC_ORIGIN_SPECIFIED;
         figure->note = note;

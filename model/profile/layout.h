@@ -18,19 +18,19 @@ typedef struct {
 } rc_range;
 
 /** The row's own range, or else that of the unit that its key names. */
-const rc_range *rc_field_range(const rc_field *field);
+const rc_range *rc_field_range(const rc_yaml_field *field);
 bool rc_range_holds(const rc_range *range, double value);
 
 /** The unit that a path's keys name, as rc_profile_entry gives it. */
 const char *rc_path_unit(const char *path);
 
 /** The rows for a device of this kind. */
-const rc_field *rc_layout_fields(rc_profiled_kind kind);
+const rc_yaml_field *rc_layout_fields(rc_profiled_kind kind);
 
 /** One figure, curve or family of a device: exactly one of the three is set. */
 typedef struct {
     const char *path; /**< Such as "l2.latency_s"; valid during the visit. */
-    const rc_field *field;
+    const rc_yaml_field *field;
     size_t offset; /**< In rc_profiled_device. */
     rc_figure *figure;
     rc_curve *curve;

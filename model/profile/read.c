@@ -19,7 +19,7 @@ typedef struct {
     const rc_node *devices;
 } heading;
 
-static const rc_field heading_fields[] = {
+static const rc_yaml_field heading_fields[] = {
     RC_FIELD(heading, schema, rc_bind_count),
     RC_FIELD(heading, name, rc_bind_text),
     RC_FIELD(heading, description, rc_bind_text),

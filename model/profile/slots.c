@@ -37,7 +37,7 @@ const char *rc_path_unit(const char *path)
     return units[unit_index(path)].unit;
 }
 
-const rc_range *rc_field_range(const rc_field *field)
+const rc_range *rc_field_range(const rc_yaml_field *field)
 {
     return field->detail ? field->detail : &units[unit_index(field->key)].range;
 }
@@ -54,10 +54,10 @@ typedef struct {
     void *context;
 } walk;
 
-static void visit_fields(const walk *w, const rc_field *fields, size_t base)
+static void visit_fields(const walk *w, const rc_yaml_field *fields, size_t base)
 {
     size_t prefix = w->path->len;
-    for (const rc_field *field = fields; field->key; field++) {
+    for (const rc_yaml_field *field = fields; field->key; field++) {
         g_string_append(g_string_truncate(w->path, prefix), field->key);
         rc_slot slot = {.path = w->path->str, .field = field, .offset = base + field->offset};
         void *member = w->device + slot.offset;

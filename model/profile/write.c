@@ -73,7 +73,7 @@ static void put_family(rc_yaml_writer *writer, const char *key, const rc_family 
     rc_yaml_end_list(writer);
 }
 
-static void put_named(rc_yaml_writer *writer, const rc_field *field, const rc_named_list *list)
+static void put_named(rc_yaml_writer *writer, const rc_yaml_field *field, const rc_named_list *list)
 {
     bool named = field->bind != rc_bind_texts;
     (named ? rc_yaml_begin_map : rc_yaml_begin_list)(writer, field->key, RC_YAML_BLOCK);
@@ -87,7 +87,7 @@ static void put_named(rc_yaml_writer *writer, const rc_field *field, const rc_na
     (named ? rc_yaml_end_map : rc_yaml_end_list)(writer);
 }
 
-static bool has_content(const rc_field *field, const char *record)
+static bool has_content(const rc_yaml_field *field, const char *record)
 {
     const void *member = record + field->offset;
     if (field->bind == rc_bind_figure)
@@ -100,17 +100,17 @@ static bool has_content(const rc_field *field, const char *record)
         return *(const char *const *)member != NULL;
     if (field->bind != rc_bind_record)
         return ((const rc_named_list *)member)->count > 0;
-    for (const rc_field *part = field->detail; part->key; part++)
+    for (const rc_yaml_field *part = field->detail; part->key; part++)
         if (has_content(part, member))
             return true;
     return false;
 }
 
-static void put_record(rc_yaml_writer *writer, const char *key, const rc_field *fields,
+static void put_record(rc_yaml_writer *writer, const char *key, const rc_yaml_field *fields,
                        const void *record)
 {
     rc_yaml_begin_map(writer, key, RC_YAML_BLOCK);
-    for (const rc_field *field = fields; field->key; field++) {
+    for (const rc_yaml_field *field = fields; field->key; field++) {
         const void *member = (const char *)record + field->offset;
         if (!has_content(field, record))
             continue;

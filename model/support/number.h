@@ -2,11 +2,7 @@
 #ifndef RC_SUPPORT_NUMBER_H
 #define RC_SUPPORT_NUMBER_H
 
-#include <stdbool.h>
-
-/** Reads all of `text` as one finite decimal number, such as "-2.5" or "1e6".
- *  Refuses "1,5", "0x10", "nan", units and anything else, leaving `*out` alone. */
-bool rc_number_parse(const char *text, double *out);
+#include "roofcast/text.h"
 
 typedef struct {
     char text[32];

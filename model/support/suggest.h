@@ -2,10 +2,7 @@
 #ifndef RC_SUPPORT_SUGGEST_H
 #define RC_SUPPORT_SUGGEST_H
 
-#include <stddef.h>
-
-/** The element of `names` that `typed` most resembles, or NULL if none is close. */
-const char *rc_nearest_name(const char *typed, const char *const *names, size_t count);
+#include "roofcast/text.h"
 
 /** The remedy for an unknown name: `did you mean "x"?`, else `expected one of a, b, c`.
  *  Release with g_free. */

@@ -8,10 +8,10 @@
 #include "model/support/number.h"
 #include "model/support/suggest.h"
 
-static rc_status check_keys(const rc_node *map, const rc_field *fields, rc_error *err)
+static rc_status check_keys(const rc_node *map, const rc_yaml_field *fields, rc_error *err)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const rc_field *field = fields; field->key; field++)
+    for (const rc_yaml_field *field = fields; field->key; field++)
         g_ptr_array_add(names, (char *)field->key);
     for (size_t i = 0; i < map->count; i++) {
         const rc_node *key = map->keys[i];
@@ -30,13 +30,13 @@ static rc_status check_keys(const rc_node *map, const rc_field *fields, rc_error
     return RC_OK;
 }
 
-rc_status rc_yaml_bind(const rc_node *map, const rc_field *fields, void *record, void *context,
+rc_status rc_yaml_bind(const rc_node *map, const rc_yaml_field *fields, void *record, void *context,
                        rc_error *err)
 {
     if (map->kind != RC_NODE_MAP)
         return RC_NODE_EXPECTED(map, "a mapping of `key: value` entries", err);
     rc_status status = check_keys(map, fields, err);
-    for (const rc_field *field = fields; status == RC_OK && field->key; field++) {
+    for (const rc_yaml_field *field = fields; status == RC_OK && field->key; field++) {
         const rc_node *value = rc_node_get(map, field->key);
         if (value)
             status = field->bind(value, field, (char *)record + field->offset, context, err);
@@ -57,14 +57,14 @@ rc_status rc_node_number(const rc_node *node, double *out, rc_error *err)
                             err);
 }
 
-rc_status rc_bind_node(const rc_node *node, G_GNUC_UNUSED const rc_field *field, void *target,
+rc_status rc_bind_node(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                        G_GNUC_UNUSED void *context, G_GNUC_UNUSED rc_error *err)
 {
     *(const rc_node **)target = node;
     return RC_OK;
 }
 
-rc_status rc_bind_list(const rc_node *node, const rc_field *field, void *target, void *context,
+rc_status rc_bind_list(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
                        rc_error *err)
 {
     if (node->kind != RC_NODE_LIST && !rc_node_is_null(node))
@@ -72,7 +72,7 @@ rc_status rc_bind_list(const rc_node *node, const rc_field *field, void *target,
     return rc_bind_node(node, field, target, context, err);
 }
 
-rc_status rc_bind_map(const rc_node *node, const rc_field *field, void *target, void *context,
+rc_status rc_bind_map(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
                       rc_error *err)
 {
     if (node->kind != RC_NODE_MAP && !rc_node_is_null(node))
@@ -80,7 +80,7 @@ rc_status rc_bind_map(const rc_node *node, const rc_field *field, void *target, 
     return rc_bind_node(node, field, target, context, err);
 }
 
-rc_status rc_bind_text(const rc_node *node, G_GNUC_UNUSED const rc_field *field, void *target,
+rc_status rc_bind_text(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                        G_GNUC_UNUSED void *context, rc_error *err)
 {
     if (node->kind != RC_NODE_SCALAR || (node->text[0] == '\0' && !node->quoted))
@@ -89,13 +89,13 @@ rc_status rc_bind_text(const rc_node *node, G_GNUC_UNUSED const rc_field *field,
     return RC_OK;
 }
 
-rc_status rc_bind_number(const rc_node *node, G_GNUC_UNUSED const rc_field *field, void *target,
+rc_status rc_bind_number(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                          G_GNUC_UNUSED void *context, rc_error *err)
 {
     return rc_node_number(node, target, err);
 }
 
-rc_status rc_bind_count(const rc_node *node, G_GNUC_UNUSED const rc_field *field, void *target,
+rc_status rc_bind_count(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                         G_GNUC_UNUSED void *context, rc_error *err)
 {
     double value = 0;
@@ -106,7 +106,7 @@ rc_status rc_bind_count(const rc_node *node, G_GNUC_UNUSED const rc_field *field
     return RC_OK;
 }
 
-rc_status rc_bind_bool(const rc_node *node, G_GNUC_UNUSED const rc_field *field, void *target,
+rc_status rc_bind_bool(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                        G_GNUC_UNUSED void *context, rc_error *err)
 {
     bool yes = g_ascii_strcasecmp(node->text, "true") == 0;
@@ -116,7 +116,7 @@ rc_status rc_bind_bool(const rc_node *node, G_GNUC_UNUSED const rc_field *field,
     return RC_OK;
 }
 
-rc_status rc_bind_choice(const rc_node *node, const rc_field *field, void *target,
+rc_status rc_bind_choice(const rc_node *node, const rc_yaml_field *field, void *target,
                          G_GNUC_UNUSED void *context, rc_error *err)
 {
     if (node->kind != RC_NODE_SCALAR)
@@ -133,7 +133,7 @@ rc_status rc_bind_choice(const rc_node *node, const rc_field *field, void *targe
     return RC_NODE_FAIL(node, err, "unknown value \"%.80s\"; %s", node->text, remedy);
 }
 
-rc_status rc_bind_record(const rc_node *node, const rc_field *field, void *target, void *context,
+rc_status rc_bind_record(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
                          rc_error *err)
 {
     return rc_yaml_bind(node, field->detail, target, context, err);

@@ -1,6 +1,6 @@
 /* Fills a struct from a YAML mapping, as a table of fields says.
  *
- *     static const rc_field fields[] = {
+ *     static const rc_yaml_field fields[] = {
  *         RC_FIELD(thing, name, rc_bind_text, .required = true),
  *         RC_FIELD(thing, body, rc_bind_node),
  *         {0},
@@ -14,13 +14,13 @@
 
 #include "model/support/yaml.h"
 
-typedef struct rc_field rc_field;
+typedef struct rc_yaml_field rc_yaml_field;
 
 /** Stores `node` in `target`, the member that `field` names. `context` is rc_yaml_bind's. */
-typedef rc_status rc_bind_fn(const rc_node *node, const rc_field *field, void *target,
+typedef rc_status rc_bind_fn(const rc_node *node, const rc_yaml_field *field, void *target,
                              void *context, rc_error *err);
 
-struct rc_field {
+struct rc_yaml_field {
     const char *key; /**< NULL ends a table. */
     rc_bind_fn *bind;
     size_t offset;
@@ -35,7 +35,7 @@ struct rc_field {
 /** Binds each entry of `map`, in the table's order. Members whose keys are absent keep their
  * values.
  *  @return RC_EINVAL for an unknown key (with a suggestion), a missing one or a bad value. */
-rc_status rc_yaml_bind(const rc_node *map, const rc_field *fields, void *record, void *context,
+rc_status rc_yaml_bind(const rc_node *map, const rc_yaml_field *fields, void *record, void *context,
                        rc_error *err);
 
 rc_bind_fn rc_bind_node;   /**< const rc_node *: any node, for the caller to read. */

@@ -1,0 +1,3 @@
+devices:
+  cpu: {clock_hz: 2e9}
+  cuda:0: {}
