@@ -33,13 +33,16 @@ static void fit_geometry(const rc_series *series, rc_gpu *gpu)
     gpu->data_sheet.link_bytes_per_s = rc_series_fact(series, "data_sheet", "link", 0);
 }
 
-/* A helper operation takes an issue slot of its own, so it leaves the rate as well as the latency. */
+/* A helper operation takes an issue slot of its own, so it leaves the rate as well as the latency.
+ */
 static rc_gpu_operation fit_operation(const rc_series *series, const rc_operation_test *test,
                                       const char *variant, const rc_gpu_operation *helper)
 {
     return (rc_gpu_operation){
-        .rate_per_s = rc_operation_rate(test, rc_series_figure(series, "op_rate", variant), helper->rate_per_s),
-        .latency_s = rc_operation_time(test, rc_series_figure(series, "op_latency", variant), helper->latency_s),
+        .rate_per_s = rc_operation_rate(test, rc_series_figure(series, "op_rate", variant),
+                                        helper->rate_per_s),
+        .latency_s = rc_operation_time(test, rc_series_figure(series, "op_latency", variant),
+                                       helper->latency_s),
     };
 }
 
@@ -58,10 +61,12 @@ static void fit_arithmetic(const rc_series *series, rc_profiled_device *device)
     }
     for (int kind = 0; kind < RC_INTEGER_COUNT; kind++) {
         rc_operation_test test = rc_integer_test(kind, true);
-        gpu->integer[kind] = fit_operation(series, &test, test.variant, &gpu->integer[RC_INTEGER_SIMPLE]);
+        gpu->integer[kind] =
+            fit_operation(series, &test, test.variant, &gpu->integer[RC_INTEGER_SIMPLE]);
     }
     const rc_operation_test change = {"to_f64+add_f64+to_f32", 2, true};
-    gpu->change_precision = fit_operation(series, &change, change.variant, &gpu->real[RC_DOUBLE][RC_COST_ADD]);
+    gpu->change_precision =
+        fit_operation(series, &change, change.variant, &gpu->real[RC_DOUBLE][RC_COST_ADD]);
 }
 
 /* The first x from which a kernel's time stays clear of the floor that launching sets. */
@@ -89,12 +94,16 @@ static void fit_launch(const rc_series *series, rc_gpu_launch *launch)
         rc_line line = rc_fit_line(&grids.curves[i], clear_of_launch(&grids.curves[i]), INFINITY);
         if (grids.curves[i].threads <= 256 || i == 0) {
             launch->block_s = line.slope;
-            launch->fixed_s = rc_figure_with(line.slope, fmin(line.intercept, launch->queued_s.value));
+            launch->fixed_s =
+                rc_figure_with(line.slope, fmin(line.intercept, launch->queued_s.value));
         }
         if (rc_figure_known(&line.slope)) {
             threads[dispatch->count] = grids.curves[i].threads;
             block_s[dispatch->count] = line.slope.value;
-            *dispatch = (rc_curve){.count = dispatch->count + 1, .x = threads, .y = block_s, .origin = RC_ORIGIN_MEASURED};
+            *dispatch = (rc_curve){.count = dispatch->count + 1,
+                                   .x = threads,
+                                   .y = block_s,
+                                   .origin = RC_ORIGIN_MEASURED};
         }
     }
 }
@@ -112,18 +121,22 @@ static void fit_latencies(const rc_series *series, rc_gpu *gpu)
     const rc_curve *chase = &gpu->access.latency_s_by_bytes;
     gpu->access.latency_s_by_bytes = rc_series_curve(series, "latency", "pointer_chase");
     gpu->l1.latency_s = rc_fit_plateau(chase, 0, in_l1_bytes);
-    gpu->l2.latency_s = rc_fit_level(chase, beyond_l1_bytes, 0.6 * rc_figure_or(&gpu->l2.capacity_bytes, 4 << 20));
+    gpu->l2.latency_s =
+        rc_fit_level(chase, beyond_l1_bytes, 0.6 * rc_figure_or(&gpu->l2.capacity_bytes, 4 << 20));
     gpu->memory.latency_s = rc_fit_plateau(chase, beyond_l2(gpu, chase), INFINITY);
     gpu->shared.latency_s = rc_series_figure(series, "latency", "shared");
-    gpu->l1.usable_bytes = rc_fit_knee(chase, 0, sqrt(gpu->l1.latency_s.value * gpu->l2.latency_s.value), true, 0);
+    gpu->l1.usable_bytes =
+        rc_fit_knee(chase, 0, sqrt(gpu->l1.latency_s.value * gpu->l2.latency_s.value), true, 0);
     gpu->access.read_bytes_per_s_by_bytes = rc_series_curve(series, "sweep_read", "all_blocks");
-    gpu->l1.read_bytes_per_s = rc_fit_plateau(&gpu->access.read_bytes_per_s_by_bytes, 0, in_l1_bytes);
+    gpu->l1.read_bytes_per_s =
+        rc_fit_plateau(&gpu->access.read_bytes_per_s_by_bytes, 0, in_l1_bytes);
 }
 
 /* Two blocks on each multiprocessor saturate a level. */
 static rc_figure saturated(const rc_gpu *gpu, const rc_curve *by_blocks)
 {
-    return rc_fit_plateau(by_blocks, fmin(2 * gpu->multiprocessors.value, rc_curve_end(by_blocks)), INFINITY);
+    return rc_fit_plateau(by_blocks, fmin(2 * gpu->multiprocessors.value, rc_curve_end(by_blocks)),
+                          INFINITY);
 }
 
 static void fit_reads(const rc_series *series, rc_profiled_device *device)
@@ -131,9 +144,11 @@ static void fit_reads(const rc_series *series, rc_profiled_device *device)
     rc_gpu *gpu = &device->gpu;
     const rc_curve *sweep = &gpu->access.read_bytes_per_s_by_bytes;
     gpu->l2.read_bytes_per_s_by_blocks = rc_series_curve(series, "sweep_read_by_blocks", "l2");
-    gpu->memory.read_bytes_per_s_by_blocks = rc_series_curve(series, "sweep_read_by_blocks", "memory");
-    gpu->l2.read_bytes_per_s = rc_figure_else(saturated(gpu, &gpu->l2.read_bytes_per_s_by_blocks),
-                                              rc_fit_level(sweep, gpu->l2.capacity_bytes.value / 8, gpu->l2.capacity_bytes.value));
+    gpu->memory.read_bytes_per_s_by_blocks =
+        rc_series_curve(series, "sweep_read_by_blocks", "memory");
+    gpu->l2.read_bytes_per_s = rc_figure_else(
+        saturated(gpu, &gpu->l2.read_bytes_per_s_by_blocks),
+        rc_fit_level(sweep, gpu->l2.capacity_bytes.value / 8, gpu->l2.capacity_bytes.value));
     /* Blocks hit one another's lines, so only the largest sweep shows main memory. */
     device->memory_read_bytes_per_s =
         rc_figure_best(rc_fit_plateau(sweep, rc_curve_end(sweep), INFINITY),
@@ -146,16 +161,20 @@ static void fit_reads(const rc_series *series, rc_profiled_device *device)
 }
 
 /* Solves time = fixed + bytes (hit / l2 + (1 - hit) / memory) for each size beyond `fits_bytes`. */
-static void fit_hit_fraction(const rc_series *series, rc_gpu *gpu, const rc_curve *times, double fits_bytes)
+static void fit_hit_fraction(const rc_series *series, rc_gpu *gpu, const rc_curve *times,
+                             double fits_bytes)
 {
     double *hits = RC_NEW(series->arena, double, times->count);
-    double hit_s = 1 / gpu->l2.copy_bytes_per_s.value, miss_s = 1 / gpu->memory.copy_bytes_per_s.value;
+    double hit_s = 1 / gpu->l2.copy_bytes_per_s.value,
+           miss_s = 1 / gpu->memory.copy_bytes_per_s.value;
     for (size_t i = 0; i < times->count; i++) {
         double byte_s = (times->y[i] - gpu->launch.fixed_s.value) / times->x[i];
         double hit = times->x[i] <= fits_bytes ? 1 : (miss_s - byte_s) / (miss_s - hit_s);
-        hits[i] = times->x[i] >= beyond_l2(gpu, times) ? 0 : fmax(0, fmin(hit, i > 0 ? hits[i - 1] : 1));
+        hits[i] =
+            times->x[i] >= beyond_l2(gpu, times) ? 0 : fmax(0, fmin(hit, i > 0 ? hits[i - 1] : 1));
     }
-    gpu->l2.hit_fraction_by_bytes = (rc_curve){.count = times->count, .x = times->x, .y = hits, .origin = RC_ORIGIN_MEASURED};
+    gpu->l2.hit_fraction_by_bytes =
+        (rc_curve){.count = times->count, .x = times->x, .y = hits, .origin = RC_ORIGIN_MEASURED};
     gpu->l2.usable_bytes = rc_fit_knee(&gpu->l2.hit_fraction_by_bytes, 0, 0.9, false, 0);
 }
 
@@ -174,17 +193,21 @@ static rc_curve element_times(const rc_series *series, const char *access)
 static void fit_streams(const rc_series *series, rc_gpu *gpu)
 {
     rc_curve copies = element_times(series, "copy"), writes = element_times(series, "write");
-    gpu->memory.copy_bytes_per_s = inverse(rc_fit_line(&copies, beyond_l2(gpu, &copies), INFINITY).slope);
-    gpu->memory.write_bytes_per_s = inverse(rc_fit_line(&writes, beyond_l2(gpu, &writes), INFINITY).slope);
+    gpu->memory.copy_bytes_per_s =
+        inverse(rc_fit_line(&copies, beyond_l2(gpu, &copies), INFINITY).slope);
+    gpu->memory.write_bytes_per_s =
+        inverse(rc_fit_line(&writes, beyond_l2(gpu, &writes), INFINITY).slope);
     /* A small L2 is emptied faster than kernels can be launched, and its rate cannot be seen. */
     double fits_bytes = gpu->l2.capacity_bytes.value / 2;
     rc_line line = rc_fit_line(&copies, clear_of_launch(&copies), fits_bytes);
     rc_figure rate = inverse(line.slope);
-    if (!rc_figure_known(&gpu->memory.copy_bytes_per_s) || !(rate.value > 1.2 * gpu->memory.copy_bytes_per_s.value))
+    if (!rc_figure_known(&gpu->memory.copy_bytes_per_s) ||
+        !(rate.value > 1.2 * gpu->memory.copy_bytes_per_s.value))
         return;
     gpu->l2.copy_bytes_per_s = rate;
     if (line.intercept > 0)
-        gpu->launch.fixed_s = rc_figure_with(line.slope, fmin(line.intercept, rc_figure_or(&gpu->launch.queued_s, INFINITY)));
+        gpu->launch.fixed_s = rc_figure_with(
+            line.slope, fmin(line.intercept, rc_figure_or(&gpu->launch.queued_s, INFINITY)));
     fit_hit_fraction(series, gpu, &copies, fits_bytes);
 }
 
@@ -197,15 +220,16 @@ static void fit_scattered(const rc_series *series, rc_gpu *gpu)
     gpu->atomics.i32_per_s_by_addresses = rc_series_curve(series, "atomic_add", "i32");
     gpu->atomics.f32_per_s_by_addresses = rc_series_curve(series, "atomic_add", "f32");
     gpu->atomics.f64_per_s_by_addresses = rc_series_curve(series, "atomic_add", "f64");
-    gpu->atomics.one_per_block_per_s = rc_figure_else(rc_series_figure(series, "atomic_add", "f64_one_per_block"),
-                                                      rc_series_figure(series, "atomic_add", "f32_one_per_block"));
+    gpu->atomics.one_per_block_per_s =
+        rc_figure_else(rc_series_figure(series, "atomic_add", "f64_one_per_block"),
+                       rc_series_figure(series, "atomic_add", "f32_one_per_block"));
 }
 
-static rc_transfer fit_transfer(const rc_series *series, const char *variant)
+static rc_transfer_cost fit_transfer(const rc_series *series, const char *variant)
 {
     const double small_bytes = 1024;
     rc_curve times = rc_series_curve(series, "transfer", variant);
-    return (rc_transfer){
+    return (rc_transfer_cost){
         .latency_s = rc_fit_plateau(&times, 0, small_bytes),
         .bytes_per_s = inverse(rc_fit_line(&times, rc_curve_end(&times) / 16, INFINITY).slope),
         .time_s_by_bytes = times,

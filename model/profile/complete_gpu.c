@@ -12,11 +12,11 @@ static const double usual_efficiency = 0.93;
 typedef enum {
     SAME,
     CLOCK,
-    CYCLE,    /**< Times that take a fixed number of cycles. */
-    UNITS,    /**< Multiprocessors times clock. */
-    WARPS,    /**< The same, counting warp-wide operations. */
+    CYCLE, /**< Times that take a fixed number of cycles. */
+    UNITS, /**< Multiprocessors times clock. */
+    WARPS, /**< The same, counting warp-wide operations. */
     SINGLE,
-    SPECIAL,  /**< Functions that use both the special and the ordinary units. */
+    SPECIAL, /**< Functions that use both the special and the ordinary units. */
     DOUBLE,
     DOUBLE_CYCLE, /**< Narrow double-precision units take several passes per warp. */
     L2_RATE,
@@ -31,16 +31,32 @@ static const struct {
     const char *pattern;
     factor factor;
 } rules[] = {
-    {"*_per_multiprocessor", SAME}, {"launch.block_s*", CYCLE}, {"launch.*", SAME},
-    {"startup.*", SAME},            {"f64.*latency_s", DOUBLE_CYCLE},
+    {"*_per_multiprocessor", SAME},
+    {"launch.block_s*", CYCLE},
+    {"launch.*", SAME},
+    {"startup.*", SAME},
+    {"f64.*latency_s", DOUBLE_CYCLE},
     {"change_precision.latency_s", DOUBLE_CYCLE},
-    {"l2.latency_s", SAME},         {"memory.latency_s", SAME}, {"link.*latency_s", SAME},
-    {"*latency_s", CYCLE},          {"f32.add.*", SINGLE},      {"f32.min.*", UNITS},
-    {"f32.convert.*", UNITS},       {"f32.*", SPECIAL},         {"f64.*", DOUBLE},
-    {"change_precision.*", DOUBLE}, {"integer.*", UNITS},       {"l1.usable_bytes", SAME},
-    {"l1.read_bytes_per_s", UNITS}, {"l1.*", WARPS},            {"shared.*", WARPS},
-    {"l2.usable_bytes", L2_SIZE},   {"l2.*per_s*", L2_RATE},    {"memory.*per_s*", MEMORY},
-    {"atomics.one_per_block_per_s", CLOCK}, {"power.*", POWER},
+    {"l2.latency_s", SAME},
+    {"memory.latency_s", SAME},
+    {"link.*latency_s", SAME},
+    {"*latency_s", CYCLE},
+    {"f32.add.*", SINGLE},
+    {"f32.min.*", UNITS},
+    {"f32.convert.*", UNITS},
+    {"f32.*", SPECIAL},
+    {"f64.*", DOUBLE},
+    {"change_precision.*", DOUBLE},
+    {"integer.*", UNITS},
+    {"l1.usable_bytes", SAME},
+    {"l1.read_bytes_per_s", UNITS},
+    {"l1.*", WARPS},
+    {"shared.*", WARPS},
+    {"l2.usable_bytes", L2_SIZE},
+    {"l2.*per_s*", L2_RATE},
+    {"memory.*per_s*", MEMORY},
+    {"atomics.one_per_block_per_s", CLOCK},
+    {"power.*", POWER},
 };
 
 typedef struct {
@@ -67,8 +83,9 @@ static double scale_peak(const scaling *s, rc_figure *peak, const rc_figure *she
                          double fallback)
 {
     if (rc_figure_known(sheet))
-        rc_figure_fill(peak, sheet->value * fmin(1, ratio(relative_peak, relative_sheet, usual_efficiency)),
-                       s->note);
+        rc_figure_fill(
+            peak, sheet->value * fmin(1, ratio(relative_peak, relative_sheet, usual_efficiency)),
+            s->note);
     rc_figure_fill(peak, relative_peak->value * fallback, s->note);
     return ratio(peak, relative_peak, fallback);
 }
@@ -80,8 +97,8 @@ static void find_factors(scaling *s)
     rc_gpu *gpu = &device->gpu;
     const rc_gpu *other = &relative->gpu;
     double *f = s->factors;
-    rc_figure *geometry[] = {&gpu->clock_hz, &gpu->multiprocessors,
- &gpu->l2.capacity_bytes, &gpu->memory.capacity_bytes};
+    rc_figure *geometry[] = {&gpu->clock_hz, &gpu->multiprocessors, &gpu->l2.capacity_bytes,
+                             &gpu->memory.capacity_bytes};
     for (size_t i = 0; i < G_N_ELEMENTS(geometry); i++)
         borrow(s, geometry[i], 1);
     f[SAME] = 1;
@@ -89,12 +106,15 @@ static void find_factors(scaling *s)
     f[CYCLE] = 1 / f[CLOCK];
     f[UNITS] = f[CLOCK] * ratio(&gpu->multiprocessors, &other->multiprocessors, 1);
     f[WARPS] = f[UNITS] / ratio(&gpu->warp_threads, &other->warp_threads, 1);
-    f[SINGLE] = scale_peak(s, &device->peak_flops[RC_SINGLE], &gpu->data_sheet.flops[RC_SINGLE],
-                           &relative->peak_flops[RC_SINGLE], &other->data_sheet.flops[RC_SINGLE], f[UNITS]);
+    f[SINGLE] =
+        scale_peak(s, &device->peak_flops[RC_SINGLE], &gpu->data_sheet.flops[RC_SINGLE],
+                   &relative->peak_flops[RC_SINGLE], &other->data_sheet.flops[RC_SINGLE], f[UNITS]);
     f[DOUBLE] = scale_peak(s, &device->peak_flops[RC_DOUBLE], &gpu->data_sheet.flops[RC_DOUBLE],
-                           &relative->peak_flops[RC_DOUBLE], &other->data_sheet.flops[RC_DOUBLE], f[SINGLE]);
-    f[MEMORY] = scale_peak(s, &device->memory_read_bytes_per_s, &gpu->data_sheet.memory_bytes_per_s,
-                           &relative->memory_read_bytes_per_s, &other->data_sheet.memory_bytes_per_s, 1);
+                           &relative->peak_flops[RC_DOUBLE], &other->data_sheet.flops[RC_DOUBLE],
+                           f[SINGLE]);
+    f[MEMORY] =
+        scale_peak(s, &device->memory_read_bytes_per_s, &gpu->data_sheet.memory_bytes_per_s,
+                   &relative->memory_read_bytes_per_s, &other->data_sheet.memory_bytes_per_s, 1);
     f[SPECIAL] = fmin(f[SINGLE], sqrt(f[SINGLE] * f[UNITS]));
     f[DOUBLE_CYCLE] = f[CYCLE] * sqrt(fmax(1, f[UNITS] / f[DOUBLE]));
     /* L2 slices go with the memory channels, but the multiprocessors' ports bound their rate. */
@@ -170,17 +190,19 @@ static void scale_slot(const rc_slot *slot, void *context)
         scale_curve(s, slot, by);
 }
 
-static void scale_transfer(const scaling *s, rc_transfer *transfer, const rc_transfer *model,
-                           double bytes_per_s)
+static void scale_transfer(const scaling *s, rc_transfer_cost *transfer,
+                           const rc_transfer_cost *model, double bytes_per_s)
 {
     rc_figure_fill(&transfer->bytes_per_s, bytes_per_s, s->note);
     const rc_curve *times = &model->time_s_by_bytes;
     if (transfer->bytes_per_s.value == model->bytes_per_s.value &&
         transfer->latency_s.value == model->latency_s.value)
-        rc_curve_fill(s->arena, &transfer->time_s_by_bytes, times->x, times->y, times->count, s->note);
+        rc_curve_fill(s->arena, &transfer->time_s_by_bytes, times->x, times->y, times->count,
+                      s->note);
 }
 
-/* Pinned copies run at the link's pace. Pageable ones wait for the host, unless the link is slower. */
+/* Pinned copies run at the link's pace. Pageable ones wait for the host, unless the link is slower.
+ */
 static void scale_link(const scaling *s)
 {
     rc_link *own = &s->device->gpu.link;
@@ -192,10 +214,12 @@ static void scale_link(const scaling *s)
                    by * other->to_device_pinned.bytes_per_s.value);
     scale_transfer(s, &own->to_host_pinned, &other->to_host_pinned,
                    by * other->to_host_pinned.bytes_per_s.value);
-    scale_transfer(s, &own->to_device_pageable, &other->to_device_pageable,
-                   fmin(other->to_device_pageable.bytes_per_s.value, own->to_device_pinned.bytes_per_s.value));
-    scale_transfer(s, &own->to_host_pageable, &other->to_host_pageable,
-                   fmin(other->to_host_pageable.bytes_per_s.value, own->to_host_pinned.bytes_per_s.value));
+    scale_transfer(
+        s, &own->to_device_pageable, &other->to_device_pageable,
+        fmin(other->to_device_pageable.bytes_per_s.value, own->to_device_pinned.bytes_per_s.value));
+    scale_transfer(
+        s, &own->to_host_pageable, &other->to_host_pageable,
+        fmin(other->to_host_pageable.bytes_per_s.value, own->to_host_pinned.bytes_per_s.value));
     borrow(s, &own->both_ways_bytes_per_s,
            ratio(&own->to_device_pinned.bytes_per_s, &other->to_device_pinned.bytes_per_s, 1));
 }
@@ -204,7 +228,9 @@ void rc_gpu_complete(rc_arena *arena, rc_profiled_device *device,
                      const rc_profiled_device *relative, const char *note)
 {
     rc_gpu *gpu = &device->gpu;
-    rc_figure_fill(&gpu->warp_threads, device->like && relative ? relative->gpu.warp_threads.value : 32, RC_DEFAULT_NOTE);
+    rc_figure_fill(&gpu->warp_threads,
+                   device->like && relative ? relative->gpu.warp_threads.value : 32,
+                   RC_DEFAULT_NOTE);
     if (relative) {
         scaling s = {.arena = arena, .device = device, .relative = relative, .note = note};
         find_factors(&s);
@@ -217,7 +243,8 @@ void rc_gpu_complete(rc_arena *arena, rc_profiled_device *device,
     rc_figure_fill(&wide->rate_per_s, narrow->rate_per_s.value / 3, RC_DEFAULT_NOTE);
     rc_figure_fill(&wide->latency_s, narrow->latency_s.value * 3, RC_DEFAULT_NOTE);
     rc_figure_fill(&gpu->shared.latency_s, gpu->l1.latency_s.value, RC_DEFAULT_NOTE);
-    rc_figure_fill(&gpu->memory.max_allocation_bytes, gpu->memory.capacity_bytes.value, RC_DEFAULT_NOTE);
+    rc_figure_fill(&gpu->memory.max_allocation_bytes, gpu->memory.capacity_bytes.value,
+                   RC_DEFAULT_NOTE);
 
     gpu->memory.read_bytes_per_s = device->memory_read_bytes_per_s;
     for (int precision = 0; precision < RC_PRECISION_COUNT; precision++) {

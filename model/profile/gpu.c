@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-double rc_transfer_s(const rc_transfer *transfer, double bytes)
+double rc_transfer_s(const rc_transfer_cost *transfer, double bytes)
 {
     const rc_curve *times = &transfer->time_s_by_bytes;
     if (times->count == 0)

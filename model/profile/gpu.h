@@ -76,14 +76,14 @@ typedef struct {
     rc_figure latency_s;
     rc_figure bytes_per_s;    /**< Of large copies. */
     rc_curve time_s_by_bytes; /**< Optional. */
-} rc_transfer;
+} rc_transfer_cost;
 
 /** Seconds for one copy: the curve where there is one, and the large copies' rate beyond it. */
-double rc_transfer_s(const rc_transfer *transfer, double bytes);
+double rc_transfer_s(const rc_transfer_cost *transfer, double bytes);
 
 typedef struct {
-    rc_transfer to_device_pageable, to_host_pageable;
-    rc_transfer to_device_pinned, to_host_pinned;
+    rc_transfer_cost to_device_pageable, to_host_pageable;
+    rc_transfer_cost to_device_pinned, to_host_pinned;
     rc_figure both_ways_bytes_per_s; /**< Pinned; the sum of both directions. */
 } rc_link;
 

@@ -19,113 +19,152 @@ static const rc_range extra_times = {0, 1e3, false, "seconds, 0 or more"};
 
 #define REAL_OPERATIONS(type, table, fma_table)                                                    \
     PART("add", type, RC_COST_ADD, table), PART("fma", type, RC_COST_FMA, fma_table),              \
-    PART("min", type, RC_COST_MIN, table), PART("convert", type, RC_COST_CONVERT, table),          \
-    PART("divide", type, RC_COST_DIVIDE, table),                                                   \
-    PART("reciprocal", type, RC_COST_RECIPROCAL, table), PART("sqrt", type, RC_COST_SQRT, table),  \
-    PART("exp", type, RC_COST_EXP, table), PART("log", type, RC_COST_LOG, table),                  \
-    PART("sin", type, RC_COST_SIN, table), PART("cos", type, RC_COST_COS, table),                  \
-    PART("pow", type, RC_COST_POW, table), PART("tanh", type, RC_COST_TANH, table),                \
-    PART("erfc", type, RC_COST_ERFC, table)
+        PART("min", type, RC_COST_MIN, table), PART("convert", type, RC_COST_CONVERT, table),      \
+        PART("divide", type, RC_COST_DIVIDE, table),                                               \
+        PART("reciprocal", type, RC_COST_RECIPROCAL, table),                                       \
+        PART("sqrt", type, RC_COST_SQRT, table), PART("exp", type, RC_COST_EXP, table),            \
+        PART("log", type, RC_COST_LOG, table), PART("sin", type, RC_COST_SIN, table),              \
+        PART("cos", type, RC_COST_COS, table), PART("pow", type, RC_COST_POW, table),              \
+        PART("tanh", type, RC_COST_TANH, table), PART("erfc", type, RC_COST_ERFC, table)
 
 #define INTEGER_OPERATIONS(type, table)                                                            \
     PART("simple", type, RC_INTEGER_SIMPLE, table),                                                \
-    PART("multiply", type, RC_INTEGER_MULTIPLY, table),                                            \
-    PART("divide", type, RC_INTEGER_DIVIDE, table),                                                \
-    PART("multiply_64", type, RC_INTEGER_MULTIPLY_64, table),                                      \
-    PART("divide_64", type, RC_INTEGER_DIVIDE_64, table)
+        PART("multiply", type, RC_INTEGER_MULTIPLY, table),                                        \
+        PART("divide", type, RC_INTEGER_DIVIDE, table),                                            \
+        PART("multiply_64", type, RC_INTEGER_MULTIPLY_64, table),                                  \
+        PART("divide_64", type, RC_INTEGER_DIVIDE_64, table)
 
 #define MIXES_BUT_READ(type, bind)                                                                 \
     ITEM("write", type, RC_MIX_WRITE, bind), ITEM("copy", type, RC_MIX_COPY, bind),                \
-    ITEM("triad", type, RC_MIX_TRIAD, bind), ITEM("update", type, RC_MIX_UPDATE, bind),            \
-    ITEM("write_nt", type, RC_MIX_WRITE_NT, bind), ITEM("copy_nt", type, RC_MIX_COPY_NT, bind),    \
-    ITEM("triad_nt", type, RC_MIX_TRIAD_NT, bind)
+        ITEM("triad", type, RC_MIX_TRIAD, bind), ITEM("update", type, RC_MIX_UPDATE, bind),        \
+        ITEM("write_nt", type, RC_MIX_WRITE_NT, bind),                                             \
+        ITEM("copy_nt", type, RC_MIX_COPY_NT, bind), ITEM("triad_nt", type, RC_MIX_TRIAD_NT, bind)
 
 #define HEADLINES                                                                                  \
     DEVICE("model", model, rc_bind_text), DEVICE("fingerprint", fingerprint, rc_bind_named_texts), \
-    DEVICE("warnings", warnings, rc_bind_texts),                                                   \
-    DEVICE("peak_flops_f32", peak_flops[RC_SINGLE], rc_bind_figure),                               \
-    DEVICE("peak_flops_f64", peak_flops[RC_DOUBLE], rc_bind_figure),                               \
-    DEVICE("memory_read_bytes_per_s", memory_read_bytes_per_s, rc_bind_figure)
+        DEVICE("warnings", warnings, rc_bind_texts),                                               \
+        DEVICE("peak_flops_f32", peak_flops[RC_SINGLE], rc_bind_figure),                           \
+        DEVICE("peak_flops_f64", peak_flops[RC_DOUBLE], rc_bind_figure),                           \
+        DEVICE("memory_read_bytes_per_s", memory_read_bytes_per_s, rc_bind_figure)
 
 static const rc_yaml_field power[] = {
-    FIGURE(rc_power, limit_w), FIGURE(rc_power, idle_w), FIGURE(rc_power, waiting_w),
-    FIGURE(rc_power, memory_w), FIGURE(rc_power, l2_w), FIGURE(rc_power, l1_w),
-    FIGURE(rc_power, f32_w), FIGURE(rc_power, f64_w), {0},
+    FIGURE(rc_power, limit_w),  FIGURE(rc_power, idle_w), FIGURE(rc_power, waiting_w),
+    FIGURE(rc_power, memory_w), FIGURE(rc_power, l2_w),   FIGURE(rc_power, l1_w),
+    FIGURE(rc_power, f32_w),    FIGURE(rc_power, f64_w),  {0},
 };
 
 static const rc_yaml_field cpu_operation[] = {
-    FIGURE(rc_cpu_operation, rate_per_s), FIGURE(rc_cpu_operation, thread_rate_per_s),
-    FIGURE(rc_cpu_operation, latency_s), {0},
+    FIGURE(rc_cpu_operation, rate_per_s),
+    FIGURE(rc_cpu_operation, thread_rate_per_s),
+    FIGURE(rc_cpu_operation, latency_s),
+    {0},
 };
-static const rc_yaml_field cpu_real[] = {REAL_OPERATIONS(rc_cpu_operation, cpu_operation, cpu_operation), {0}};
-static const rc_yaml_field cpu_integer[] = {INTEGER_OPERATIONS(rc_cpu_operation, cpu_operation), {0}};
+static const rc_yaml_field cpu_real[] = {
+    REAL_OPERATIONS(rc_cpu_operation, cpu_operation, cpu_operation), {0}};
+static const rc_yaml_field cpu_integer[] = {INTEGER_OPERATIONS(rc_cpu_operation, cpu_operation),
+                                            {0}};
 static const rc_yaml_field cpu_vector[] = {
-    RECORD(rc_cpu_vector, fma, cpu_operation), RECORD(rc_cpu_vector, add, cpu_operation),
-    RECORD(rc_cpu_vector, divide, cpu_operation), RECORD(rc_cpu_vector, sqrt, cpu_operation), {0},
+    RECORD(rc_cpu_vector, fma, cpu_operation),
+    RECORD(rc_cpu_vector, add, cpu_operation),
+    RECORD(rc_cpu_vector, divide, cpu_operation),
+    RECORD(rc_cpu_vector, sqrt, cpu_operation),
+    {0},
 };
 static const rc_yaml_field cpu_vectors[] = {
     PART("f32", rc_cpu_vector, RC_SINGLE, cpu_vector),
-    PART("f64", rc_cpu_vector, RC_DOUBLE, cpu_vector), {0},
+    PART("f64", rc_cpu_vector, RC_DOUBLE, cpu_vector),
+    {0},
 };
 
 static const rc_yaml_field core_kind[] = {
-    COUNT(rc_core_kind, cores), FIGURE(rc_core_kind, thread_fma_per_s), {0},
+    COUNT(rc_core_kind, cores),
+    FIGURE(rc_core_kind, thread_fma_per_s),
+    {0},
 };
 static const rc_yaml_field core_kinds[] = {
-    PART("first", rc_core_kind, 0, core_kind), PART("second", rc_core_kind, 1, core_kind),
-    PART("third", rc_core_kind, 2, core_kind), PART("fourth", rc_core_kind, 3, core_kind), {0},
+    PART("first", rc_core_kind, 0, core_kind),
+    PART("second", rc_core_kind, 1, core_kind),
+    PART("third", rc_core_kind, 2, core_kind),
+    PART("fourth", rc_core_kind, 3, core_kind),
+    {0},
 };
 static const rc_yaml_field topology[] = {
-    COUNT(rc_cpu_topology, threads), COUNT(rc_cpu_topology, cores), COUNT(rc_cpu_topology, sockets),
-    COUNT(rc_cpu_topology, numa_nodes), COUNT(rc_cpu_topology, vector_bits),
-    COUNT(rc_cpu_topology, line_bytes), FIGURE(rc_cpu_topology, page_bytes),
-    RECORD(rc_cpu_topology, kinds, core_kinds), {0},
+    COUNT(rc_cpu_topology, threads),
+    COUNT(rc_cpu_topology, cores),
+    COUNT(rc_cpu_topology, sockets),
+    COUNT(rc_cpu_topology, numa_nodes),
+    COUNT(rc_cpu_topology, vector_bits),
+    COUNT(rc_cpu_topology, line_bytes),
+    FIGURE(rc_cpu_topology, page_bytes),
+    RECORD(rc_cpu_topology, kinds, core_kinds),
+    {0},
 };
 
 static const rc_yaml_field mixes[] = {
-    ITEM("read", rc_figure, RC_MIX_READ, rc_bind_figure), MIXES_BUT_READ(rc_figure, rc_bind_figure), {0},
+    ITEM("read", rc_figure, RC_MIX_READ, rc_bind_figure),
+    MIXES_BUT_READ(rc_figure, rc_bind_figure),
+    {0},
 };
 static const rc_yaml_field mix_families[] = {
-    ITEM("read", rc_family, RC_MIX_READ, rc_bind_family), MIXES_BUT_READ(rc_family, rc_bind_family), {0},
+    ITEM("read", rc_family, RC_MIX_READ, rc_bind_family),
+    MIXES_BUT_READ(rc_family, rc_bind_family),
+    {0},
 };
 static const rc_yaml_field cache[] = {
-    FIGURE(rc_cpu_level, capacity_bytes), FIGURE(rc_cpu_level, usable_bytes),
-    FIGURE(rc_cpu_level, total_capacity_bytes), FIGURE(rc_cpu_level, total_usable_bytes),
-    COUNT(rc_cpu_level, ways), FIGURE(rc_cpu_level, latency_s),
-    RECORD(rc_cpu_level, thread_bytes_per_s, mixes), RECORD(rc_cpu_level, bytes_per_s, mixes), {0},
+    FIGURE(rc_cpu_level, capacity_bytes),
+    FIGURE(rc_cpu_level, usable_bytes),
+    FIGURE(rc_cpu_level, total_capacity_bytes),
+    FIGURE(rc_cpu_level, total_usable_bytes),
+    COUNT(rc_cpu_level, ways),
+    FIGURE(rc_cpu_level, latency_s),
+    RECORD(rc_cpu_level, thread_bytes_per_s, mixes),
+    RECORD(rc_cpu_level, bytes_per_s, mixes),
+    {0},
 };
 /* A file states each figure once: the read rate is the device's memory_read_bytes_per_s. */
 static const rc_yaml_field cpu_memory[] = {
-    FIGURE(rc_cpu_level, capacity_bytes), FIGURE(rc_cpu_level, latency_s),
-    RECORD(rc_cpu_level, thread_bytes_per_s, mixes), RECORD(rc_cpu_level, bytes_per_s, &mixes[1]), {0},
+    FIGURE(rc_cpu_level, capacity_bytes),
+    FIGURE(rc_cpu_level, latency_s),
+    RECORD(rc_cpu_level, thread_bytes_per_s, mixes),
+    RECORD(rc_cpu_level, bytes_per_s, &mixes[1]),
+    {0},
 };
 
 static const rc_yaml_field cpu_core[] = {
-    FIGURE(rc_cpu_core, branch_miss_s), CURVE(rc_cpu_core, branch_s_by_percent_taken),
+    FIGURE(rc_cpu_core, branch_miss_s),          CURVE(rc_cpu_core, branch_s_by_percent_taken),
     CURVE(rc_cpu_core, issues_per_s_by_threads), CURVE(rc_cpu_core, loads_per_s_by_threads),
     CURVE(rc_cpu_core, stores_per_s_by_threads), FIGURE(rc_cpu_core, store_forward_s),
-    CURVE(rc_cpu_core, step_s_by_chain_length), {0},
+    CURVE(rc_cpu_core, step_s_by_chain_length),  {0},
 };
 static const rc_yaml_field cpu_access[] = {
-    CURVE(rc_cpu_access, latency_s_by_bytes), CURVE(rc_cpu_access, huge_page_latency_s_by_bytes),
+    CURVE(rc_cpu_access, latency_s_by_bytes),
+    CURVE(rc_cpu_access, huge_page_latency_s_by_bytes),
     FAMILY(rc_cpu_access, random_reads_per_s_by_bytes),
     FAMILY(rc_cpu_access, random_updates_per_s_by_bytes),
-    FAMILY(rc_cpu_access, column_reads_per_s_by_bytes), {0},
+    FAMILY(rc_cpu_access, column_reads_per_s_by_bytes),
+    {0},
 };
 static const rc_yaml_field pages[] = {
-    FIGURE(rc_cpu_pages, tlb_reach_bytes), FIGURE(rc_cpu_pages, tlb_miss_s),
+    FIGURE(rc_cpu_pages, tlb_reach_bytes),
+    FIGURE(rc_cpu_pages, tlb_miss_s),
     RC_FIELD(rc_cpu_pages, tlb_extra_s_by_bytes, rc_bind_curve, .detail = &extra_times),
-    FIGURE(rc_cpu_pages, thread_first_touch_bytes_per_s), FIGURE(rc_cpu_pages, first_touch_bytes_per_s),
-    FIGURE(rc_cpu_pages, remote_read_bytes_per_s), FIGURE(rc_cpu_pages, remote_latency_s), {0},
+    FIGURE(rc_cpu_pages, thread_first_touch_bytes_per_s),
+    FIGURE(rc_cpu_pages, first_touch_bytes_per_s),
+    FIGURE(rc_cpu_pages, remote_read_bytes_per_s),
+    FIGURE(rc_cpu_pages, remote_latency_s),
+    {0},
 };
 static const rc_yaml_field cpu_atomics[] = {
-    CURVE(rc_cpu_atomics, i32_per_s_by_addresses), CURVE(rc_cpu_atomics, f64_per_s_by_addresses),
-    FIGURE(rc_cpu_atomics, thread_i32_per_s), FIGURE(rc_cpu_atomics, thread_f64_per_s), {0},
+    CURVE(rc_cpu_atomics, i32_per_s_by_addresses),
+    CURVE(rc_cpu_atomics, f64_per_s_by_addresses),
+    FIGURE(rc_cpu_atomics, thread_i32_per_s),
+    FIGURE(rc_cpu_atomics, thread_f64_per_s),
+    {0},
 };
 static const rc_yaml_field openmp[] = {
     CURVE(rc_cpu_openmp, fork_join_s_by_threads), CURVE(rc_cpu_openmp, barrier_s_by_threads),
     CURVE(rc_cpu_openmp, reduction_s_by_threads), CURVE(rc_cpu_openmp, dynamic_chunk_s_by_threads),
-    CURVE(rc_cpu_openmp, critical_s_by_threads), {0},
+    CURVE(rc_cpu_openmp, critical_s_by_threads),  {0},
 };
 
 static const rc_yaml_field cpu[] = {
@@ -157,61 +196,101 @@ static const rc_yaml_field cpu[] = {
 };
 
 static const rc_yaml_field gpu_operation[] = {
-    FIGURE(rc_gpu_operation, rate_per_s), FIGURE(rc_gpu_operation, latency_s), {0},
+    FIGURE(rc_gpu_operation, rate_per_s),
+    FIGURE(rc_gpu_operation, latency_s),
+    {0},
 };
 /* A fused multiply-add has no rate of its own: that is half the device's peak_flops. */
-static const rc_yaml_field gpu_real[] = {REAL_OPERATIONS(rc_gpu_operation, gpu_operation, &gpu_operation[1]), {0}};
-static const rc_yaml_field gpu_integer[] = {INTEGER_OPERATIONS(rc_gpu_operation, gpu_operation), {0}};
+static const rc_yaml_field gpu_real[] = {
+    REAL_OPERATIONS(rc_gpu_operation, gpu_operation, &gpu_operation[1]), {0}};
+static const rc_yaml_field gpu_integer[] = {INTEGER_OPERATIONS(rc_gpu_operation, gpu_operation),
+                                            {0}};
 
 static const rc_yaml_field data_sheet[] = {
-    {.key = "flops_f32", .offset = offsetof(rc_data_sheet, flops[RC_SINGLE]), .bind = rc_bind_figure},
-    {.key = "flops_f64", .offset = offsetof(rc_data_sheet, flops[RC_DOUBLE]), .bind = rc_bind_figure},
-    FIGURE(rc_data_sheet, memory_bytes_per_s), FIGURE(rc_data_sheet, link_bytes_per_s), {0},
+    {.key = "flops_f32",
+     .offset = offsetof(rc_data_sheet, flops[RC_SINGLE]),
+     .bind = rc_bind_figure},
+    {.key = "flops_f64",
+     .offset = offsetof(rc_data_sheet, flops[RC_DOUBLE]),
+     .bind = rc_bind_figure},
+    FIGURE(rc_data_sheet, memory_bytes_per_s),
+    FIGURE(rc_data_sheet, link_bytes_per_s),
+    {0},
 };
 static const rc_yaml_field launch[] = {
-    FIGURE(rc_gpu_launch, alone_s), FIGURE(rc_gpu_launch, queued_s), FIGURE(rc_gpu_launch, read_back_s),
-    FIGURE(rc_gpu_launch, fixed_s), FIGURE(rc_gpu_launch, block_s),
-    CURVE(rc_gpu_launch, block_s_by_threads), {0},
+    FIGURE(rc_gpu_launch, alone_s),
+    FIGURE(rc_gpu_launch, queued_s),
+    FIGURE(rc_gpu_launch, read_back_s),
+    FIGURE(rc_gpu_launch, fixed_s),
+    FIGURE(rc_gpu_launch, block_s),
+    CURVE(rc_gpu_launch, block_s_by_threads),
+    {0},
 };
 static const rc_yaml_field gpu_l1[] = {
-    FIGURE(rc_gpu_l1, usable_bytes), FIGURE(rc_gpu_l1, latency_s), FIGURE(rc_gpu_l1, read_bytes_per_s),
-    FIGURE(rc_gpu_l1, wavefronts_per_s), {0},
+    FIGURE(rc_gpu_l1, usable_bytes),
+    FIGURE(rc_gpu_l1, latency_s),
+    FIGURE(rc_gpu_l1, read_bytes_per_s),
+    FIGURE(rc_gpu_l1, wavefronts_per_s),
+    {0},
 };
 static const rc_yaml_field shared[] = {
-    FIGURE(rc_gpu_shared, wavefronts_per_s), FIGURE(rc_gpu_shared, latency_s),
-    FIGURE(rc_gpu_shared, shuffles_per_s), {0},
+    FIGURE(rc_gpu_shared, wavefronts_per_s),
+    FIGURE(rc_gpu_shared, latency_s),
+    FIGURE(rc_gpu_shared, shuffles_per_s),
+    {0},
 };
 static const rc_yaml_field gpu_l2[] = {
-    FIGURE(rc_gpu_l2, capacity_bytes), FIGURE(rc_gpu_l2, usable_bytes), FIGURE(rc_gpu_l2, latency_s),
-    FIGURE(rc_gpu_l2, read_bytes_per_s), FIGURE(rc_gpu_l2, copy_bytes_per_s),
+    FIGURE(rc_gpu_l2, capacity_bytes),
+    FIGURE(rc_gpu_l2, usable_bytes),
+    FIGURE(rc_gpu_l2, latency_s),
+    FIGURE(rc_gpu_l2, read_bytes_per_s),
+    FIGURE(rc_gpu_l2, copy_bytes_per_s),
     CURVE(rc_gpu_l2, hit_fraction_by_bytes),
-    CURVE(rc_gpu_l2, read_bytes_per_s_by_blocks), {0},
+    CURVE(rc_gpu_l2, read_bytes_per_s_by_blocks),
+    {0},
 };
 static const rc_yaml_field gpu_memory[] = {
-    FIGURE(rc_gpu_memory, capacity_bytes), FIGURE(rc_gpu_memory, max_allocation_bytes),
-    FIGURE(rc_gpu_memory, latency_s), FIGURE(rc_gpu_memory, write_bytes_per_s),
-    FIGURE(rc_gpu_memory, copy_bytes_per_s), CURVE(rc_gpu_memory, read_bytes_per_s_by_blocks),
-    CURVE(rc_gpu_memory, reads_per_s_by_stride), CURVE(rc_gpu_memory, writes_per_s_by_stride), {0},
+    FIGURE(rc_gpu_memory, capacity_bytes),
+    FIGURE(rc_gpu_memory, max_allocation_bytes),
+    FIGURE(rc_gpu_memory, latency_s),
+    FIGURE(rc_gpu_memory, write_bytes_per_s),
+    FIGURE(rc_gpu_memory, copy_bytes_per_s),
+    CURVE(rc_gpu_memory, read_bytes_per_s_by_blocks),
+    CURVE(rc_gpu_memory, reads_per_s_by_stride),
+    CURVE(rc_gpu_memory, writes_per_s_by_stride),
+    {0},
 };
 static const rc_yaml_field gpu_access[] = {
-    CURVE(rc_gpu_access, read_bytes_per_s_by_bytes), CURVE(rc_gpu_access, latency_s_by_bytes),
-    CURVE(rc_gpu_access, random_reads_per_s_by_bytes), CURVE(rc_gpu_access, random_writes_per_s_by_bytes), {0},
+    CURVE(rc_gpu_access, read_bytes_per_s_by_bytes),
+    CURVE(rc_gpu_access, latency_s_by_bytes),
+    CURVE(rc_gpu_access, random_reads_per_s_by_bytes),
+    CURVE(rc_gpu_access, random_writes_per_s_by_bytes),
+    {0},
 };
 static const rc_yaml_field gpu_atomics[] = {
-    CURVE(rc_gpu_atomics, i32_per_s_by_addresses), CURVE(rc_gpu_atomics, f32_per_s_by_addresses),
-    CURVE(rc_gpu_atomics, f64_per_s_by_addresses), FIGURE(rc_gpu_atomics, one_per_block_per_s), {0},
+    CURVE(rc_gpu_atomics, i32_per_s_by_addresses),
+    CURVE(rc_gpu_atomics, f32_per_s_by_addresses),
+    CURVE(rc_gpu_atomics, f64_per_s_by_addresses),
+    FIGURE(rc_gpu_atomics, one_per_block_per_s),
+    {0},
 };
 static const rc_yaml_field transfer[] = {
-    FIGURE(rc_transfer, latency_s), FIGURE(rc_transfer, bytes_per_s), CURVE(rc_transfer, time_s_by_bytes), {0},
+    FIGURE(rc_transfer_cost, latency_s),
+    FIGURE(rc_transfer_cost, bytes_per_s),
+    CURVE(rc_transfer_cost, time_s_by_bytes),
+    {0},
 };
 static const rc_yaml_field host_link[] = {
     RECORD(rc_link, to_device_pageable, transfer), RECORD(rc_link, to_host_pageable, transfer),
-    RECORD(rc_link, to_device_pinned, transfer), RECORD(rc_link, to_host_pinned, transfer),
-    FIGURE(rc_link, both_ways_bytes_per_s), {0},
+    RECORD(rc_link, to_device_pinned, transfer),   RECORD(rc_link, to_host_pinned, transfer),
+    FIGURE(rc_link, both_ways_bytes_per_s),        {0},
 };
 static const rc_yaml_field startup[] = {
-    FIGURE(rc_gpu_startup, context_s), FIGURE(rc_gpu_startup, compile_s),
-    CURVE(rc_gpu_startup, allocate_s_by_bytes), FIGURE(rc_gpu_startup, pin_bytes_per_s), {0},
+    FIGURE(rc_gpu_startup, context_s),
+    FIGURE(rc_gpu_startup, compile_s),
+    CURVE(rc_gpu_startup, allocate_s_by_bytes),
+    FIGURE(rc_gpu_startup, pin_bytes_per_s),
+    {0},
 };
 
 #define GEOMETRY(member) DEVICE(#member, gpu.member, rc_bind_figure, .detail = &counts)
