@@ -145,6 +145,7 @@ static void add(rc_suite *suite, rc_ceiling row, recipe r, int threads)
                       .method = r.method,
                       .threads = threads,
                       .work = r.work * threads,
+                      .is_roof = r.method == &STEP_METHOD && !r.setting.dependent,
                       .balanced = suite->topology->core_kinds > 1};
     rc_suite_add(suite, trial, &r.setting, sizeof r.setting);
 }

@@ -34,7 +34,7 @@ static const struct {
 
 typedef struct {
     rc_stream mix;
-    const rc_kernel_set *kernels;
+    const rc_isa *isa;
     const rc_region *regions;
     size_t count; /* In each array of each thread. */
 } streaming;
@@ -67,7 +67,8 @@ static bool run_stream(rc_trial *trial, int thread, size_t repeats)
     rc_stream_arrays arrays = {array_of(s, thread, 0), array_of(s, thread, 1),
                                array_of(s, thread, 2), s->count};
     double before = arrays.a[0];
-    double sum = s->kernels->stream(s->mix, &arrays, repeats);
+    double sum =
+        s->isa->widths[s->isa->width_count - 1 - trial->rival]->stream(s->mix, &arrays, repeats);
     size_t blocks = s->count / RC_STREAM_BLOCK;
     if (s->mix == RC_STREAM_READ)
         return sum == A * (double)(blocks * repeats);
@@ -88,6 +89,9 @@ static void add_stream(rc_suite *suite, rc_ceiling row, streaming s, int threads
         .row = row,
         .method = &STREAM_METHOD,
         .threads = threads,
+        .is_roof = true,
+        /* Each vector width competes: from memory, the widest is not always the fastest. */
+        .rivals = s.isa->width_count - 1,
         .work = (double)(s.count * sizeof(double)) * MIXES[s.mix].accesses * threads,
     };
     rc_suite_add(suite, trial, &s, sizeof s);
@@ -148,16 +152,16 @@ static void add_first_touch(rc_suite *suite, const char *variant, const rc_plan_
 void rc_add_bandwidth_trials(rc_suite *suite)
 {
     const rc_plan *plan = &suite->plan;
-    streaming s = {.kernels = suite->isa->widths[suite->isa->width_count - 1],
-                   .regions = suite->regions};
+    streaming s = {.isa = suite->isa, .regions = suite->regions};
+    bool has_non_temporal = s.isa->widths[s.isa->width_count - 1]->has_non_temporal;
     for (const rc_plan_count *count = plan->counts; count < plan->counts + plan->count; count++)
         for (s.mix = 0; s.mix < RC_STREAM_COUNT; s.mix++) {
             bool shows_saturation = s.mix == RC_STREAM_READ || s.mix == RC_STREAM_TRIAD;
-            bool possible = s.kernels->has_non_temporal || !MIXES[s.mix].non_temporal;
+            bool possible = has_non_temporal || !MIXES[s.mix].non_temporal;
             if (possible && (count->whole_curve || shows_saturation))
                 add_curve(suite, s, *count);
         }
-    if (!s.kernels->has_non_temporal)
+    if (!has_non_temporal)
         rc_ceilings_fail(suite->ceilings, MIXES[RC_STREAM_WRITE_NT].name, NULL,
                          "the portable kernels have no non-temporal stores");
 

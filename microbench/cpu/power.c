@@ -74,6 +74,7 @@ static void measure_trial(rc_meter *meter, const char *variant, rc_suite *suite,
     if (!last || last->wrong)
         return;
     rc_trial warmed = *last;
+    warmed.visits = warmed.rivals = 0;
     rc_trial_visit(&warmed, suite->team, 4 * suite->effort->schedule.sample_s);
     measure(meter, variant, repeat_trial, (load){suite, &warmed});
 }

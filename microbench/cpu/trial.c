@@ -43,8 +43,28 @@ static bool lengthen(rc_trial *trial, double time_s, double sample_s)
     return true;
 }
 
+/* The least time of one repeat. `done` counts the repeats that were run. */
+static double fastest_sample_s(rc_trial *trial, rc_team *team, double sample_s, size_t *done)
+{
+    double best_s = INFINITY;
+    for (int taken = 0; taken < SAMPLES_PER_VISIT && !trial->wrong;) {
+        *done += trial->repeats;
+        rc_team_timing timing = rc_trial_sample(trial, team);
+        if (lengthen(trial, timing.wall_s, sample_s))
+            continue;
+        double time_s = trial->balanced ? timing.balanced_s : timing.wall_s;
+        best_s = fmin(best_s, time_s / (double)trial->repeats);
+        taken++;
+        /* One pass over a large array outlasts many samples, and averages disturbances itself. */
+        if (trial->repeats == 1 && timing.wall_s > 16 * sample_s)
+            break;
+    }
+    return best_s;
+}
+
 void rc_trial_visit(rc_trial *trial, rc_team *team, double sample_s)
 {
+    g_assert(trial->visits < RC_MAX_ROUNDS && trial->rivals <= RC_MAX_RIVALS);
     const rc_trial_method *method = trial->method;
     if (method->prepare && !method->single_use)
         rc_team_run(team, trial->threads, prepare_job, trial);
@@ -52,23 +72,15 @@ void rc_trial_visit(rc_trial *trial, rc_team *team, double sample_s)
     size_t done = trial->repeats;
     rc_trial_sample(trial, team);
 
-    /* One pass over a large array outlasts many samples, and averages disturbances by itself. */
-    double best_s = INFINITY, spent_s = 0;
-    for (int taken = 0; taken < SAMPLES_PER_VISIT && spent_s < 16 * sample_s && !trial->wrong;) {
-        done += trial->repeats;
-        rc_team_timing timing = rc_trial_sample(trial, team);
-        if (lengthen(trial, timing.wall_s, sample_s))
-            continue;
-        double time_s = trial->balanced ? timing.balanced_s : timing.wall_s;
-        best_s = fmin(best_s, time_s / (double)trial->repeats);
-        spent_s += timing.wall_s;
-        taken++;
+    for (int rival = 0; rival < MAX(trial->rivals, 1); rival++) {
+        trial->rival = rival;
+        double time_s = fastest_sample_s(trial, team, sample_s, &done);
+        trial->values[rival][trial->visits] =
+            g_str_equal(trial->row.unit, "s") ? time_s / trial->work : trial->work / time_s;
     }
+    trial->visits++;
     if (method->finish && !method->finish(trial, done))
         trial->wrong = true;
-    if (trial->visits < RC_MAX_ROUNDS)
-        trial->values[trial->visits++] =
-            g_str_equal(trial->row.unit, "s") ? best_s / trial->work : trial->work / best_s;
 }
 
 /* How many rounds there will be, going by the duration of those so far. */
@@ -96,6 +108,11 @@ void rc_trials_run(GPtrArray *trials, rc_team *team, const rc_schedule *schedule
     }
 }
 
+static double figure_of(const rc_trial *trial, int rival)
+{
+    return rc_quantile(trial->values[rival], trial->visits, trial->is_roof ? 0.75 : 0.5);
+}
+
 void rc_trials_summarise(GPtrArray *trials)
 {
     for (guint i = 0; i < trials->len; i++) {
@@ -105,12 +122,14 @@ void rc_trials_summarise(GPtrArray *trials)
             trial->row.note = "the kernel gave a wrong result";
             continue;
         }
-        trial->row.value = rc_median(trial->values, trial->visits);
-        trial->row.spread = rc_spread(trial->values, trial->visits);
-        if (trial->baseline) {
-            double base_s = rc_median(trial->baseline->values, trial->baseline->visits);
-            trial->row.value = fmax(trial->row.value - base_s, 0);
-        }
+        trial->rival = 0;
+        for (int rival = 1; rival < trial->rivals; rival++)
+            if (figure_of(trial, rival) > figure_of(trial, trial->rival))
+                trial->rival = rival;
+        trial->row.value = figure_of(trial, trial->rival);
+        trial->row.spread = rc_spread(trial->values[trial->rival], trial->visits);
+        if (trial->baseline)
+            trial->row.value = fmax(trial->row.value - figure_of(trial->baseline, 0), 0);
     }
 }
 

@@ -6,7 +6,8 @@
 #include "model/profile/ceilings.h"
 
 enum {
-    RC_MAX_ROUNDS = 32,
+    RC_MAX_ROUNDS = 16,
+    RC_MAX_RIVALS = 3,
 };
 
 typedef struct rc_trial rc_trial;
@@ -32,11 +33,17 @@ struct rc_trial {
     int threads;
     double work;   /**< In one repeat, over all threads. */
     bool balanced; /**< Take rc_team_timing's balanced time, for cores of different speeds. */
+    /** A roof of the roofline. Neighbours only ever lower such a rate, so its figure is the upper
+     *  quartile of the visits; any other figure is their median. */
+    bool is_roof;
+    /** For a roof, how many kernels compete for it; 0 stands for one. */
+    int rivals;
     /** A trial whose time is subtracted from this one's. It has no variant, and no row. */
     const rc_trial *baseline;
 
     size_t repeats; /**< In one sample; found on the first visit. */
-    double values[RC_MAX_ROUNDS];
+    int rival;      /**< The one to run; after rc_trials_summarise, the best. */
+    double values[RC_MAX_RIVALS][RC_MAX_ROUNDS];
     int visits;
     bool wrong;
 };

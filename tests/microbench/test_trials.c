@@ -90,13 +90,27 @@ static void repeats_are_spaced_over_the_run_and_a_wrong_result_is_no_figure(void
 static void a_figure_is_the_median_of_its_visits_less_its_baseline(void **state)
 {
     (void)state;
-    rc_trial base = {.values = {1, 1, 1}, .visits = 3};
-    rc_trial trial = {.values = {12, 8, 10, 90, 9}, .visits = 5, .baseline = &base};
+    rc_trial base = {.values = {{1, 1, 1}}, .visits = 3};
+    rc_trial trial = {.values = {{12, 8, 10, 90, 9}}, .visits = 5, .baseline = &base};
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     g_ptr_array_add(list, &trial);
     rc_trials_summarise(list);
     assert_near(trial.row.value, 9, 1e-12);
     assert_near(trial.row.spread, 0.3, 1e-12);
+}
+
+static void a_roof_is_the_upper_quartile_of_its_best_rival(void **state)
+{
+    (void)state;
+    rc_trial trial = {.values = {{1, 2, 3, 4, 99}, {5, 6, 7, 8, 9}, {1, 1, 1, 1, 1}},
+                      .visits = 5,
+                      .rivals = 3,
+                      .is_roof = true};
+    g_autoptr(GPtrArray) list = g_ptr_array_new();
+    g_ptr_array_add(list, &trial);
+    rc_trials_summarise(list);
+    assert_near(trial.row.value, 8, 1e-12);
+    assert_int_equal(trial.rival, 1);
 }
 
 static void implausible_figures_are_flagged_and_ordinary_ones_are_not(void **state)
@@ -139,6 +153,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(
             repeats_are_spaced_over_the_run_and_a_wrong_result_is_no_figure, start_team, stop_team),
         cmocka_unit_test(a_figure_is_the_median_of_its_visits_less_its_baseline),
+        cmocka_unit_test(a_roof_is_the_upper_quartile_of_its_best_rival),
         cmocka_unit_test(implausible_figures_are_flagged_and_ordinary_ones_are_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
