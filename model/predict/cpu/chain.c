@@ -1,0 +1,176 @@
+#include "model/predict/cpu/chain.h"
+
+#include <math.h>
+
+#include "model/predict/cpu/instruction.h"
+#include "model/workload/path.h"
+
+enum {
+    DEEPEST_CHAIN = 256 /**< Operations followed back from one value. */
+};
+
+struct rc_chains {
+    const rc_core *core;
+    const rc_code *code;
+    const rc_access_cost *costs;
+    double *span_s, *carried_s; /**< By loop id. */
+    GHashTable *delays;         /**< Within one query: from rc_node * to a double. */
+};
+
+rc_chains *rc_chains_create(const rc_core *core, const rc_code *code, const rc_access_cost *costs)
+{
+    guint loops = code->instance->graph->loops->len;
+    rc_chains *chains = RC_NEW(code->arena, rc_chains, 1);
+    *chains = (rc_chains){.core = core,
+                          .code = code,
+                          .costs = costs,
+                          .span_s = RC_NEW(code->arena, double, loops),
+                          .carried_s = RC_NEW(code->arena, double, loops)};
+    return chains;
+}
+
+void rc_chains_finish(rc_chains *chains, const rc_loop *loop, double span_s, double carried_s)
+{
+    chains->span_s[loop->id] = span_s;
+    chains->carried_s[loop->id] = carried_s;
+}
+
+static double path_latency(const rc_node *node, void *context)
+{
+    const rc_chains *chains = context;
+    if (node->kind == RC_NODE_LOOP)
+        return chains->span_s[node->loop->id];
+    bool loads = node->kind == RC_NODE_LOAD && node->block->region;
+    return rc_node_latency_s(chains->core, node) +
+           (loads ? chains->costs[node->access->id].latency_s : 0);
+}
+
+static double carried_latency(const rc_node *node, void *context)
+{
+    const rc_chains *chains = context;
+    return node->kind == RC_NODE_LOOP ? chains->carried_s[node->loop->id]
+                                      : path_latency(node, context);
+}
+
+/** From `source` being ready to `node` being ready, or -infinity if it does not depend on it.
+ *  A NULL source stands for the start of the iteration. */
+static double delay_s(rc_chains *chains, const rc_node *source, const rc_node *node,
+                      const rc_loop *loop, int depth)
+{
+    if (node == source)
+        return 0;
+    double longest_s = source ? -INFINITY : 0;
+    if (!node || node->block->loop != loop || depth == 0 || (source && node->id < source->id))
+        return longest_s;
+    const double *known_s = g_hash_table_lookup(chains->delays, node);
+    if (known_s)
+        return *known_s;
+    for (size_t i = 0; i < G_N_ELEMENTS(node->args); i++)
+        if (node->args[i])
+            longest_s = fmax(longest_s, delay_s(chains, source, node->args[i], loop, depth - 1));
+    longest_s += path_latency(node, chains);
+    g_hash_table_insert(chains->delays, (void *)node, g_memdup2(&longest_s, sizeof longest_s));
+    return longest_s;
+}
+
+static double delay_between_s(rc_chains *chains, const rc_node *source, const rc_node *node)
+{
+    g_autoptr(GHashTable) delays = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    chains->delays = delays;
+    double time_s = delay_s(chains, source, node, node->block->loop, DEEPEST_CHAIN);
+    chains->delays = NULL;
+    return time_s;
+}
+
+double rc_chains_ready_s(rc_chains *chains, const rc_node *node)
+{
+    return delay_between_s(chains, NULL, node);
+}
+
+/** Whether another store in the loop may overlap the element, so that it must be loaded again. */
+static bool is_reloaded(const rc_code *code, const rc_loop *loop, const rc_access *load)
+{
+    const rc_region *region = code->instance->region;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *store = rc_region_access(region, id);
+        if (rc_access_writes(store) && code->homes[id]->loop == loop &&
+            rc_code_may_overlap(code, store, load))
+            return true;
+    }
+    return code->build->level < 2;
+}
+
+/** The recurrence from a store to a later iteration's load, and on to the same store. */
+static double pair_recurrence_s(rc_chains *chains, const rc_loop *loop, const rc_access *store,
+                                const rc_access *load, double register_s)
+{
+    const rc_code *code = chains->code;
+    double distance = rc_code_distance(code, loop, store, load);
+    if (distance == 0)
+        return 0;
+    double forward_s = distance > 1 || is_reloaded(code, loop, load) ||
+                               rc_code_stats(code, load)->stride_bytes[loop->depth] == 0
+                           ? chains->core->store_forward_s
+                           : 0;
+    /* The graph keeps such an accumulator in a register, which the compiler could not. */
+    if (load->node->block->loop != loop || store->node->block->loop != loop)
+        return register_s + forward_s;
+    return fmax(0, (delay_between_s(chains, load->node, store->node) + forward_s) / distance);
+}
+
+static double memory_recurrence_s(rc_chains *chains, const rc_loop *loop, double register_s)
+{
+    const rc_code *code = chains->code;
+    const rc_region *region = code->instance->region;
+    double longest_s = 0;
+    for (guint s = 0; s < region->accesses->len; s++) {
+        const rc_access *store = rc_region_access(region, s);
+        if (store->node->kind != RC_NODE_STORE || code->homes[s]->loop != loop)
+            continue;
+        double share = rc_instance_executions(code->instance, code->homes[s]) /
+                       rc_instance_executions(code->instance, loop->node->body);
+        for (guint id = 0; id < region->accesses->len; id++) {
+            const rc_access *load = rc_region_access(region, id);
+            if (!rc_access_writes(load) && code->homes[id]->loop == loop)
+                longest_s = fmax(longest_s,
+                                 share * pair_recurrence_s(chains, loop, store, load, register_s));
+        }
+    }
+    return longest_s;
+}
+
+/** A running minimum or the like, whose if became a comparison and a conditional move. */
+static double selection_recurrence_s(const rc_chains *chains, const rc_loop *loop)
+{
+    const rc_block *body = loop->node->body;
+    double longest_s = 0;
+    for (guint i = 0; loop->carried->len > 0 && i < body->nodes->len; i++) {
+        const rc_node *node = rc_block_node(body, i);
+        if (node->kind != RC_NODE_IF || !node->live || !rc_code_is_branchless(chains->code, node))
+            continue;
+        const rc_node *test = node->args[0];
+        for (int a = 0; a < 2; a++)
+            if (test->args[a] && test->args[a]->kind == RC_NODE_GET &&
+                test->args[a]->block->loop == loop)
+                longest_s = fmax(longest_s, fmax(rc_node_latency_s(chains->core, test),
+                                                 2 * chains->core->cycle_s));
+    }
+    return longest_s;
+}
+
+rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop)
+{
+    const rc_instance *instance = chains->code->instance;
+    const rc_block *body = loop->node->body;
+    rc_timing timing = {.latency = path_latency, .context = chains};
+    rc_loop_chain chain = {.path_s = rc_block_path(instance, body, 1, &timing)};
+    if (loop->carried->len > 0) {
+        timing.latency = carried_latency;
+        chain.recurrence_s = (rc_block_path(instance, body, 4, &timing) -
+                              rc_block_path(instance, body, 2, &timing)) /
+                             2;
+    }
+    chain.recurrence_s = fmax(fmax(chain.recurrence_s, selection_recurrence_s(chains, loop)),
+                              memory_recurrence_s(chains, loop, chain.recurrence_s));
+    return chain;
+}

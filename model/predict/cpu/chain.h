@@ -1,0 +1,27 @@
+/* Dependency chains through a region's loops, in registers and through memory. */
+#ifndef RC_PREDICT_CPU_CHAIN_H
+#define RC_PREDICT_CPU_CHAIN_H
+
+#include "model/predict/cpu/memory.h"
+
+typedef struct {
+    double path_s;       /**< From the start of one iteration to its last result. */
+    double recurrence_s; /**< The least time between one iteration and the next. */
+} rc_loop_chain;
+
+typedef struct rc_chains rc_chains;
+
+/** Lives in the code's arena, and borrows its arguments. */
+rc_chains *rc_chains_create(const rc_core *core, const rc_code *code, const rc_access_cost *costs);
+
+/** The loops inside it must have been given to rc_chains_finish(). */
+rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop);
+
+/** Records how long one entry of the loop takes with unlimited ports, and how much of that a value
+ *  carried through it takes. */
+void rc_chains_finish(rc_chains *chains, const rc_loop *loop, double span_s, double carried_s);
+
+/** When a value is ready, from the start of its loop's iteration. */
+double rc_chains_ready_s(rc_chains *chains, const rc_node *node);
+
+#endif

@@ -1,0 +1,69 @@
+/* The machine code that GCC makes of one region: which loops are vectorised or unrolled, which
+ * branches remain, and which accesses stay inside their loops. */
+#ifndef RC_PREDICT_CPU_CODE_H
+#define RC_PREDICT_CPU_CODE_H
+
+#include "model/predict/cpu/build.h"
+#include "model/workload/workload.h"
+
+typedef struct {
+    bool unrolled;  /**< Completely, so it costs no counting and no branch. */
+    bool collapsed; /**< Merged with other parallel loops: indices are recomputed each time. */
+    /** The loop whose iterations fill the lanes: this one, one around it, or NULL if scalar. */
+    const rc_loop *axis;
+    double lanes;
+    double vector_share;  /**< Of the iterations; the rest are a scalar remainder. */
+    int narrowest_bytes;  /**< Of the types in the loop, which sets the lanes. */
+    bool ordered;         /**< Its real sums are added lane by lane, in the source's order. */
+    int overlap_checks;   /**< Pairs of arrays compared each time it starts. */
+    const char *obstacle; /**< Why an innermost loop is scalar. */
+} rc_loop_code;
+
+typedef struct {
+    const rc_instance *instance;
+    const rc_cpu_build *build;
+    rc_arena *arena;
+    bool outlined;          /**< In a function of its own, for OpenMP, where `restrict` is lost. */
+    GPtrArray *loops;       /**< Of const rc_loop *: the region's, outer before inner. */
+    rc_loop_code *by_loop;  /**< By loop id. */
+    const rc_block **homes; /**< By access id: where it executes. */
+} rc_code;
+
+/** Allocates in `arena`. `threaded` says whether OpenMP runs the region. */
+rc_code rc_code_plan(rc_arena *arena, const rc_instance *instance, const rc_cpu_build *build,
+                     bool threaded);
+
+/** The plan for the innermost loop around `block`; scalar outside the region's loops. */
+const rc_loop_code *rc_code_at(const rc_code *code, const rc_block *block);
+
+/** Calls `visit` on each live node in `block` and in the blocks inside it. */
+void rc_code_walk(const rc_code *code, const rc_block *block,
+                  void (*visit)(const rc_node *node, void *context), void *context);
+
+/** How often the instructions of `block` run, counting each lane. */
+double rc_code_executions(const rc_code *code, const rc_block *block);
+
+/** Whether the compiler must allow that the accesses, to different arrays, touch the same bytes. */
+bool rc_code_may_overlap(const rc_code *code, const rc_access *a, const rc_access *b);
+
+/** The iterations of `loop` after which `load` reads what `store` wrote, or 0 if it never does. */
+double rc_code_distance(const rc_code *code, const rc_loop *loop, const rc_access *store,
+                        const rc_access *load);
+
+/** Whether an if becomes conditional moves or masks, leaving nothing to mispredict. */
+bool rc_code_is_branchless(const rc_code *code, const rc_node *branch);
+
+/** Whether the kernel reduces `array`, so that each thread updates a copy of its own. */
+bool rc_code_is_reduced(const rc_code *code, const rc_variable *array);
+
+static inline const rc_access_stats *rc_code_stats(const rc_code *code, const rc_access *access)
+{
+    return &code->instance->accesses[access->id];
+}
+
+static inline bool rc_access_writes(const rc_access *access)
+{
+    return access->node->kind != RC_NODE_LOAD;
+}
+
+#endif

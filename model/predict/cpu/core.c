@@ -1,0 +1,132 @@
+#include "model/predict/cpu/core.h"
+
+#include <math.h>
+
+/* For profiles that lack these rates: out-of-order cores have two scalar adders, and sustain about
+ * four instructions, two or three loads and one or two stores in the same time. */
+static const double ISSUES_PER_ADD = 2, LOADS_PER_ADD = 1.25, STORES_PER_ADD = 0.75;
+static const double STORE_FORWARD_CYCLES = 7;
+
+double rc_overlap(double a, double b, double norm)
+{
+    double longer = fmax(a, b);
+    if (!(longer > 0) || !isfinite(longer))
+        return longer;
+    return longer * pow(1 + pow(fmin(a, b) / longer, norm), 1 / norm);
+}
+
+/** How much slower each thread computes than one alone, from shared cores and a lower clock. */
+static double slowdown(const rc_cpu *cpu, double threads)
+{
+    const rc_curve *curve = &cpu->fma_per_s_by_threads;
+    return fmax(1, threads * rc_curve_at(curve, 1) / rc_curve_at(curve, threads));
+}
+
+static double crowding(const rc_cpu *cpu, double busy)
+{
+    double all = cpu->topology.threads.value;
+    if (busy <= 1 || busy >= all)
+        return busy > 1;
+    double loss = slowdown(cpu, all) - 1;
+    return loss > 0.1 ? fmin(1, (slowdown(cpu, busy) - 1) / loss) : (busy - 1) / (all - 1);
+}
+
+double rc_core_time_s(const rc_core *core, double thread_rate_per_s, double rate_per_s)
+{
+    return (1 - core->crowding) / thread_rate_per_s +
+           core->crowding * core->cpu->topology.threads.value / rate_per_s;
+}
+
+double rc_core_operation_s(const rc_core *core, const rc_cpu_operation *operation)
+{
+    return rc_core_time_s(core, operation->thread_rate_per_s.value, operation->rate_per_s.value);
+}
+
+static double port_s(const rc_core *core, const rc_curve *rate_by_threads, double per_add)
+{
+    if (rate_by_threads->count == 0)
+        return rc_core_operation_s(core, &core->cpu->real[RC_DOUBLE][RC_COST_ADD]) / per_add;
+    double all = core->cpu->topology.threads.value;
+    double measured = fmin(all, rate_by_threads->x[rate_by_threads->count - 1]);
+    return rc_core_time_s(core, rc_curve_at(rate_by_threads, 1),
+                          rc_curve_at(rate_by_threads, measured) * all / measured);
+}
+
+rc_core rc_core_describe(const rc_profiled_device *device, const char *cflags, double busy)
+{
+    const rc_cpu *cpu = &device->cpu;
+    rc_core core = {.cpu = cpu,
+                    .build = rc_cpu_build_from_flags(cflags, device),
+                    .busy = busy,
+                    .crowding = crowding(cpu, busy)};
+    for (int i = 0; i < RC_CPU_COEFFICIENT_COUNT; i++)
+        core.coefficients[i] = rc_coefficient_value(&rc_cpu_coefficients[i], device);
+
+    double all = cpu->topology.threads.value;
+    core.cycle_s =
+        rc_core_time_s(&core, cpu->clock_hz.value, all * cpu->all_threads_clock_hz.value);
+    core.stretch = core.cycle_s * cpu->clock_hz.value;
+    core.window = core.coefficients[RC_CPU_WINDOW] / fmin(2, slowdown(cpu, fmin(busy, all)));
+    core.issue_s = core.coefficients[RC_CPU_ISSUE_SCALE] *
+                   port_s(&core, &cpu->core.issues_per_s_by_threads, ISSUES_PER_ADD);
+    core.load_s = port_s(&core, &cpu->core.loads_per_s_by_threads, LOADS_PER_ADD);
+    core.store_s = port_s(&core, &cpu->core.stores_per_s_by_threads, STORES_PER_ADD);
+    core.load_latency_s = core.stretch * cpu->caches[0].latency_s.value;
+    /* Some cores forward integers at no cost, which real numbers and array elements do not get. */
+    core.store_forward_s = STORE_FORWARD_CYCLES * core.cycle_s;
+    if (rc_figure_known(&cpu->core.store_forward_s))
+        core.store_forward_s =
+            fmax(core.stretch * cpu->core.store_forward_s.value, core.load_latency_s);
+    core.branch_miss_s =
+        core.coefficients[RC_CPU_BRANCH_SCALE] * core.stretch * cpu->core.branch_miss_s.value;
+    return core;
+}
+
+const rc_cpu_vector *rc_core_vector(const rc_core *core, double vector_bytes,
+                                    rc_precision precision)
+{
+    rc_vector_width width = vector_bytes >= 64   ? RC_VECTOR_512
+                            : vector_bytes >= 32 ? RC_VECTOR_256
+                                                 : RC_VECTOR_128;
+    return &core->cpu->vector[width][precision];
+}
+
+/** How many of this cache the profiled threads reach. */
+static double cache_count(const rc_cpu_level *cache)
+{
+    return fmax(1, round(cache->total_capacity_bytes.value / cache->capacity_bytes.value));
+}
+
+/** Whether further cores would bring more of this level with them. */
+static bool is_private(const rc_cpu *cpu, int level)
+{
+    return level < cpu->cache_count &&
+           (level == 0 || level < cpu->cache_count - 1 ||
+            cache_count(&cpu->caches[level]) >= fmax(2, cpu->topology.cores.value));
+}
+
+double rc_core_byte_s(const rc_core *core, int level, rc_mix mix)
+{
+    const rc_cpu_level *at = rc_cpu_level_at(core->cpu, level);
+    double thread_rate = at->thread_bytes_per_s[mix].value, rate = at->bytes_per_s[mix].value;
+    if (is_private(core->cpu, level))
+        return rc_core_time_s(core, thread_rate, rate);
+    double all = core->cpu->topology.threads.value;
+    if (core->busy >= all)
+        return core->busy / rate;
+    /* A thread's own limit and its share of the common one overlap with norm 2. This is the curve
+     * of that form through both measured ends. */
+    double weight = (core->busy * core->busy - 1) / (all * all - 1);
+    return hypot(sqrt(1 - weight) / thread_rate, sqrt(weight) * all / rate);
+}
+
+double rc_core_cache_bytes(const rc_core *core, int level, double *caches)
+{
+    const rc_cpu_level *cache = &core->cpu->caches[level];
+    double count = cache_count(cache), all = core->cpu->topology.threads.value;
+    double more = is_private(core->cpu, level) ? fmax(1, core->busy / all) : 1;
+    *caches = fmin(core->busy, count * more);
+    double weight = core->busy >= all ? 1 : (core->busy - 1) / (all - 1);
+    return (1 - weight) * cache->usable_bytes.value +
+           weight * cache->total_usable_bytes.value / count;
+}

@@ -1,0 +1,45 @@
+/* A profile's figures as one thread meets them while a given number of threads are busy. */
+#ifndef RC_PREDICT_CPU_CORE_H
+#define RC_PREDICT_CPU_CORE_H
+
+#include "model/predict/cpu/build.h"
+#include "model/predict/cpu/coefficients.h"
+
+typedef struct {
+    const rc_cpu *cpu;
+    rc_cpu_build build;
+    double coefficients[RC_CPU_COEFFICIENT_COUNT];
+    double busy;     /**< Threads at work. Beyond those profiled, more cores of the same kind. */
+    double crowding; /**< From 0 for a thread alone to 1 with all the profiled threads busy. */
+    double stretch;  /**< Of latencies, by the lower clock of a busy processor. */
+    double window;   /**< This thread's part of the core's look-ahead, in instructions. */
+    double cycle_s;
+    double issue_s, load_s, store_s; /**< Per scalar instruction, at full throughput. */
+    double load_latency_s;           /**< From L1. */
+    double store_forward_s;
+    double branch_miss_s;
+} rc_core;
+
+rc_core rc_core_describe(const rc_profiled_device *device, const char *cflags, double busy);
+
+/** One thread's time per unit of work, from the rates of a thread alone and of all together. */
+double rc_core_time_s(const rc_core *core, double thread_rate_per_s, double rate_per_s);
+
+/** The same for one operation, or one lane of a vector. */
+double rc_core_operation_s(const rc_core *core, const rc_cpu_operation *operation);
+
+/** The vector operations of `vector_bytes`, which the processor must have. */
+const rc_cpu_vector *rc_core_vector(const rc_core *core, double vector_bytes,
+                                    rc_precision precision);
+
+/** One thread's time per byte that the code names, for data in `level`. */
+double rc_core_byte_s(const rc_core *core, int level, rc_mix mix);
+
+/** The usable bytes of one cache at `level`, and how many such caches the busy threads use. */
+double rc_core_cache_bytes(const rc_core *core, int level, double *caches);
+
+/** The time of two activities that overlap imperfectly: their sum for a norm of 1, and the longer
+ *  one as the norm grows. */
+double rc_overlap(double a, double b, double norm);
+
+#endif

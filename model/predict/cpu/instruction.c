@@ -1,0 +1,421 @@
+#include "model/predict/cpu/instruction.h"
+
+#include <math.h>
+
+#include "model/predict/cpu/vectorise.h"
+
+/** About half of all loads ride along with the instruction that uses them. */
+static const double LOAD_INSTRUCTIONS = 0.6;
+/** The allocator aligns to 16 bytes, so this share of a vector's width spills into another line. */
+static const double SPLIT_PER_LINE = 0.75;
+/** A typical function of the maths library; fmin, fmax and round are far shorter. */
+static const double CALL_INSTRUCTIONS = 50, SHORT_CALL_INSTRUCTIONS = 12;
+/** A vector function of glibc takes this many times as long as one scalar call. */
+static const double VECTOR_CALL_COST = 1.5;
+/** A multiplication by the reciprocal, and the shifts that correct it. */
+static const double CONSTANT_DIVIDE_INSTRUCTIONS = 4;
+
+/** The kinds of operation that cost differently. */
+typedef enum {
+    WORK_NONE,
+    WORK_INTEGER,
+    WORK_INTEGER_MULTIPLY,
+    WORK_INTEGER_DIVIDE,
+    WORK_CONSTANT_DIVIDE,
+    WORK_REAL, /**< Of the profile's class `cost`. */
+    WORK_CALL,
+    WORK_SHORT_CALL,
+    WORK_OPAQUE,
+    WORK_LOAD,
+    WORK_STORE,
+    WORK_UPDATE,
+} work_kind;
+
+typedef struct {
+    work_kind kind;
+    rc_cost_class cost;
+    rc_type type;
+    double count; /**< Instructions of that kind, or multiples of the call. */
+} work;
+
+void rc_demand_add(rc_demand *sum, const rc_demand *part, double times)
+{
+    for (int port = 0; port < RC_PORT_COUNT; port++)
+        sum->port_s[port] += times * part->port_s[port];
+    sum->instructions += times * part->instructions;
+}
+
+void rc_demand_issue(rc_demand *demand, const rc_core *core, double instructions)
+{
+    demand->instructions += instructions;
+    demand->port_s[RC_PORT_ISSUE] += instructions * core->issue_s;
+}
+
+double rc_demand_time_s(const rc_demand *demand, const rc_core *core)
+{
+    const double *port_s = demand->port_s;
+    double norm = core->coefficients[RC_CPU_CORE_OVERLAP];
+    /* Adders and multipliers share some of their pipes, and so do loads and stores. */
+    double arithmetic_s = hypot(port_s[RC_PORT_ADD], port_s[RC_PORT_MULTIPLY]);
+    double access_s = hypot(port_s[RC_PORT_LOAD], port_s[RC_PORT_STORE]);
+    double time_s = port_s[RC_PORT_ISSUE] + port_s[RC_PORT_CALL];
+    time_s = rc_overlap(time_s, rc_overlap(arithmetic_s, access_s, norm), norm);
+    return rc_overlap(time_s, port_s[RC_PORT_DIVIDE], norm);
+}
+
+const char *rc_port_limit(rc_port port)
+{
+    static const char *const names[RC_PORT_COUNT] = {
+        [RC_PORT_ISSUE] = "instruction issue", [RC_PORT_LOAD] = "loads and stores",
+        [RC_PORT_STORE] = "loads and stores",  [RC_PORT_ADD] = "arithmetic",
+        [RC_PORT_MULTIPLY] = "arithmetic",     [RC_PORT_DIVIDE] = "division and roots",
+        [RC_PORT_CALL] = "library calls",
+    };
+    return names[port];
+}
+
+static bool is_constant(const rc_node *node)
+{
+    return node && node->kind == RC_NODE_CONSTANT;
+}
+
+static bool is_power_of_two(const rc_node *node)
+{
+    if (!is_constant(node))
+        return false;
+    int exponent = 0;
+    double value = rc_type_is_real(node->type) ? node->value.real : (double)node->value.integer;
+    return fabs(frexp(value, &exponent)) == 0.5;
+}
+
+static work real_operator(const rc_cpu_build *build, const rc_node *node)
+{
+    work real = {WORK_REAL, RC_COST_ADD, node->args[0]->type, 1};
+    bool fuses = build->fma && (node->args[0]->fused || (node->args[1] && node->args[1]->fused));
+    if (node->fused && build->fma)
+        real.kind = WORK_NONE;
+    else if (node->op == RC_OP_MULTIPLY || fuses)
+        real.cost = RC_COST_FMA;
+    else if (node->op == RC_OP_DIVIDE) {
+        const rc_node *divisor = node->args[1];
+        bool invariant = is_constant(divisor) || divisor->block->loop != node->block->loop;
+        bool inverted = is_power_of_two(divisor) || (build->reassociates && invariant);
+        real.cost = inverted ? RC_COST_FMA : RC_COST_DIVIDE;
+    }
+    return real;
+}
+
+static work integer_operator(const rc_node *node)
+{
+    work integer = {WORK_INTEGER, .type = node->args[0]->type, .count = 1};
+    if (node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) {
+        if (is_power_of_two(node->args[1]))
+            integer.count = rc_type_is_signed(node->type) ? 2 : 1;
+        else
+            integer.kind = is_constant(node->args[1]) ? WORK_CONSTANT_DIVIDE : WORK_INTEGER_DIVIDE;
+    } else if (node->op == RC_OP_MULTIPLY) {
+        if (!is_power_of_two(node->args[0]) && !is_power_of_two(node->args[1]))
+            integer.kind = WORK_INTEGER_MULTIPLY;
+    } else if (node->op == RC_OP_MIN || node->op == RC_OP_MAX) {
+        integer.count = 2;
+    }
+    return integer;
+}
+
+static work call_work(const rc_cpu_build *build, const rc_node *node)
+{
+    const rc_builtin *builtin = node->builtin;
+    if (builtin->integral)
+        return (work){WORK_INTEGER, .type = node->type, .count = 2};
+    if (!rc_node_calls_library(node, build))
+        return (work){WORK_REAL, builtin->cost == RC_COST_POW ? RC_COST_FMA : builtin->cost,
+                      node->type, 1};
+    return (work){builtin->cost <= RC_COST_CONVERT ? WORK_SHORT_CALL : WORK_CALL, builtin->cost,
+                  node->type, builtin->cost_multiple};
+}
+
+static work classify(const rc_cpu_build *build, const rc_node *node)
+{
+    switch (node->kind) {
+    case RC_NODE_OPERATOR:
+        if (rc_node_calls_library(node, build))
+            return (work){WORK_SHORT_CALL, RC_COST_ADD, node->type, 1};
+        return rc_type_is_real(node->args[0]->type) ? real_operator(build, node)
+                                                    : integer_operator(node);
+    case RC_NODE_SELECT:
+        return (work){WORK_INTEGER, .type = node->type, .count = 1};
+    case RC_NODE_CAST:
+        if (rc_type_is_real(node->type) || rc_type_is_real(node->args[0]->type))
+            return (work){WORK_REAL, RC_COST_CONVERT,
+                          rc_type_is_real(node->type) ? node->type : node->args[0]->type, 1};
+        return (work){WORK_NONE};
+    case RC_NODE_CALL:
+        return call_work(build, node);
+    case RC_NODE_OPAQUE:
+        return (work){WORK_OPAQUE, .type = node->type};
+    case RC_NODE_LOAD:
+        return (work){WORK_LOAD, .type = node->type};
+    case RC_NODE_STORE:
+        return (work){WORK_STORE, .type = node->type};
+    case RC_NODE_ATOMIC:
+        return (work){WORK_UPDATE, .type = node->type};
+    default:
+        return (work){WORK_NONE};
+    }
+}
+
+static rc_precision precision_of(rc_type type)
+{
+    return type == RC_F32 ? RC_SINGLE : RC_DOUBLE;
+}
+
+static const rc_cpu_operation *scalar_operation(const rc_core *core, work what)
+{
+    bool wide = rc_type_bytes(what.type) == 8;
+    if (what.kind == WORK_INTEGER_DIVIDE)
+        return &core->cpu->integer[wide ? RC_INTEGER_DIVIDE_64 : RC_INTEGER_DIVIDE];
+    return &core->cpu->real[precision_of(what.type)][what.cost];
+}
+
+static rc_port real_port(rc_cost_class cost)
+{
+    if (cost == RC_COST_DIVIDE || cost == RC_COST_SQRT)
+        return RC_PORT_DIVIDE;
+    return cost == RC_COST_FMA ? RC_PORT_MULTIPLY : RC_PORT_ADD;
+}
+
+static double opaque_s(const rc_core *core, const rc_opaque *opaque)
+{
+    /* Scalar code of unknown shape: about one operation a cycle. */
+    return opaque->time_s + opaque->flops * core->cycle_s;
+}
+
+/** Whether an integer operation disappears into an address. Plain loops step pointers instead of
+ *  computing indices; collapsed ones only get constant offsets for free. */
+static bool is_free_index(const rc_core *core, const rc_loop_code *plan, const rc_node *node)
+{
+    if (!node->index_only || node->kind != RC_NODE_OPERATOR || core->build.level == 0)
+        return false;
+    bool offset = (node->op == RC_OP_ADD || node->op == RC_OP_SUBTRACT) &&
+                  (is_constant(node->args[0]) || is_constant(node->args[1]));
+    return offset || (node->linear && !plan->collapsed);
+}
+
+/** The instructions that bring an index into a 64-bit address. */
+static double address_instructions(const rc_loop_code *plan, const rc_node *access)
+{
+    const rc_node *index = access->args[0];
+    double rows = access->access->array->pointer_rows && plan->collapsed;
+    if (!index || is_constant(index) || rc_type_bytes(index->type) == 8)
+        return rows;
+    bool stepped = !plan->collapsed && (index->linear || index->kind == RC_NODE_COUNTER ||
+                                        index->block->loop != access->block->loop);
+    return rows + (stepped || index->kind == RC_NODE_LOAD ? 0 : 0.6);
+}
+
+static void add_load(rc_demand *demand, const rc_core *core, double count)
+{
+    rc_demand_issue(demand, core, count * LOAD_INSTRUCTIONS);
+    demand->port_s[RC_PORT_LOAD] += count * core->load_s;
+}
+
+static void add_store(rc_demand *demand, const rc_core *core, double count)
+{
+    rc_demand_issue(demand, core, count);
+    demand->port_s[RC_PORT_STORE] += count * core->store_s;
+}
+
+/** Without optimisation, every variable lives on the stack and nothing is shared. */
+static void add_stack_traffic(rc_demand *demand, const rc_core *core, const rc_node *node)
+{
+    if (node->kind == RC_NODE_SET) {
+        add_store(demand, core, 1);
+    } else if (node->access) {
+        add_load(demand, core, 2);
+        rc_demand_issue(demand, core, 4);
+    } else if (node->kind >= RC_NODE_OPERATOR && node->kind <= RC_NODE_CALL) {
+        add_load(demand, core, 1);
+        rc_demand_issue(demand, core, 0.5);
+    }
+}
+
+rc_demand rc_scalar_demand(const rc_core *core, const rc_loop_code *plan, const rc_node *node)
+{
+    rc_demand demand = {0};
+    if (core->build.level == 0)
+        add_stack_traffic(&demand, core, node);
+    work what = is_free_index(core, plan, node) ? (work){WORK_NONE} : classify(&core->build, node);
+    switch (what.kind) {
+    case WORK_NONE:
+        break;
+    case WORK_INTEGER:
+    case WORK_INTEGER_MULTIPLY:
+        rc_demand_issue(&demand, core, what.count);
+        break;
+    case WORK_CONSTANT_DIVIDE:
+        rc_demand_issue(&demand, core,
+                        CONSTANT_DIVIDE_INSTRUCTIONS + 2 * (node->op == RC_OP_REMAINDER));
+        break;
+    case WORK_INTEGER_DIVIDE:
+        rc_demand_issue(&demand, core, 4);
+        demand.port_s[RC_PORT_DIVIDE] += rc_core_operation_s(core, scalar_operation(core, what));
+        break;
+    case WORK_REAL:
+        rc_demand_issue(&demand, core, what.cost == RC_COST_SQRT && core->build.math_errno ? 3 : 1);
+        demand.port_s[real_port(what.cost)] +=
+            rc_core_operation_s(core, scalar_operation(core, what));
+        break;
+    case WORK_CALL:
+        demand.instructions += what.count * CALL_INSTRUCTIONS;
+        demand.port_s[RC_PORT_CALL] +=
+            what.count * rc_core_operation_s(core, scalar_operation(core, what));
+        break;
+    case WORK_SHORT_CALL:
+        demand.instructions += SHORT_CALL_INSTRUCTIONS;
+        demand.port_s[RC_PORT_CALL] += SHORT_CALL_INSTRUCTIONS * core->issue_s + 3 * core->cycle_s;
+        break;
+    case WORK_OPAQUE:
+        demand.instructions += CALL_INSTRUCTIONS + node->opaque->flops;
+        demand.port_s[RC_PORT_CALL] += opaque_s(core, node->opaque);
+        break;
+    case WORK_LOAD:
+    case WORK_STORE:
+    case WORK_UPDATE:
+        add_load(&demand, core, what.kind != WORK_STORE);
+        add_store(&demand, core, what.kind != WORK_LOAD);
+        rc_demand_issue(&demand, core, address_instructions(plan, node));
+        break;
+    }
+    return demand;
+}
+
+/** Adds simple vector instructions: shuffles, blends and integer arithmetic. */
+static void add_simple(rc_demand *demand, const rc_core *core, double count)
+{
+    double bytes = core->build.vector_bytes;
+    const rc_cpu_vector *vector = rc_core_vector(core, bytes, RC_DOUBLE);
+    rc_demand_issue(demand, core, count);
+    demand->port_s[RC_PORT_ADD] +=
+        count * bytes / sizeof(double) * rc_core_operation_s(core, &vector->add);
+}
+
+static rc_demand vector_access(const rc_core *core, const rc_code *code, const rc_loop_code *plan,
+                               const rc_access *access)
+{
+    rc_demand demand = {0};
+    bool writes = rc_access_writes(access);
+    void (*add_access)(rc_demand *, const rc_core *, double) = writes ? add_store : add_load;
+    double bytes = core->build.vector_bytes, vectors = access->bytes / bytes;
+    rc_lane_layout layout = rc_vector_layout(code, access, plan->axis);
+    if (layout == RC_LANES_APART) {
+        add_access(&demand, core, 1);
+        rc_demand_issue(&demand, core, 1);
+        return demand;
+    }
+    if (layout == RC_LANES_SAME) {
+        add_access(&demand, core, plan->axis == access->source_block->loop ? 0 : 1 / plan->lanes);
+        return demand;
+    }
+    add_access(&demand, core, vectors);
+    double *port_s = &demand.port_s[writes ? RC_PORT_STORE : RC_PORT_LOAD];
+    double splits = SPLIT_PER_LINE * (bytes - 16) / (core->cpu->topology.line_bytes.value - 16);
+    *port_s =
+        (1 + fmax(splits, 0)) *
+        fmax(*port_s, access->bytes * rc_core_byte_s(core, 0, writes ? RC_MIX_WRITE : RC_MIX_READ));
+    if (layout == RC_LANES_INTERLEAVED) {
+        double step = fabs(rc_code_stats(code, access)->stride_bytes[plan->axis->depth]);
+        add_simple(&demand, core, vectors * fmin(step / access->bytes, 4));
+    }
+    return demand;
+}
+
+static rc_demand vector_real(const rc_core *core, const rc_loop_code *plan, const rc_node *node,
+                             work what)
+{
+    rc_demand demand = {0};
+    const rc_cpu_vector *vector =
+        rc_core_vector(core, core->build.vector_bytes, precision_of(what.type));
+    const rc_cpu_operation *operation = what.cost == RC_COST_FMA      ? &vector->fma
+                                        : what.cost == RC_COST_DIVIDE ? &vector->divide
+                                        : what.cost == RC_COST_SQRT   ? &vector->sqrt
+                                                                      : &vector->add;
+    rc_demand_issue(&demand, core, rc_type_bytes(what.type) / core->build.vector_bytes);
+    demand.port_s[real_port(what.cost)] += rc_core_operation_s(core, operation);
+    if (plan->ordered && node->block->loop == plan->axis && rc_node_accumulates(node)) {
+        /* Each lane is shuffled down and added by itself. */
+        rc_demand_issue(&demand, core, 2);
+        demand.port_s[RC_PORT_ADD] +=
+            rc_core_operation_s(core, &core->cpu->real[precision_of(what.type)][RC_COST_ADD]);
+    }
+    return demand;
+}
+
+rc_demand rc_vector_demand(const rc_core *core, const rc_code *code, const rc_loop_code *plan,
+                           const rc_node *node)
+{
+    if (node->access)
+        return vector_access(core, code, plan, node->access);
+    rc_demand demand = {0};
+    work what = classify(&core->build, node);
+    if (node->index_only && (node->linear || !(node->loops >> plan->axis->depth & 1)))
+        return demand;
+    /* Arithmetic on bytes is done in the narrowest integers that hold it, mostly 16 bits. */
+    double bytes = rc_type_bytes(node->type);
+    if (!rc_type_is_real(node->type) && plan->narrowest_bytes < 4)
+        bytes = fmin(bytes, 2 * plan->narrowest_bytes);
+    double vectors = bytes / core->build.vector_bytes;
+    switch (what.kind) {
+    case WORK_REAL:
+        return vector_real(core, plan, node, what);
+    case WORK_CALL:
+    case WORK_SHORT_CALL: {
+        rc_demand call = rc_scalar_demand(core, plan, node);
+        rc_demand_add(&demand, &call, fmin(1, VECTOR_CALL_COST * fmax(vectors, 1.0 / 8)));
+        return demand;
+    }
+    case WORK_CONSTANT_DIVIDE:
+        add_simple(&demand, core, vectors * 2 * CONSTANT_DIVIDE_INSTRUCTIONS);
+        return demand;
+    case WORK_INTEGER:
+    case WORK_INTEGER_MULTIPLY:
+        add_simple(&demand, core, vectors);
+        return demand;
+    default:
+        if (node->kind == RC_NODE_CAST || node->kind == RC_NODE_IF)
+            add_simple(&demand, core, vectors);
+        return demand;
+    }
+}
+
+double rc_node_latency_s(const rc_core *core, const rc_node *node)
+{
+    if (node->kind == RC_NODE_SET)
+        return core->build.level == 0 ? core->store_forward_s : 0;
+    if (node->index_only && node->linear)
+        return 0;
+    work what = classify(&core->build, node);
+    /* GCC multiplies apart from a running sum wherever an addition is quicker than an FMA. */
+    if (what.kind == WORK_REAL && rc_node_accumulates(node))
+        what.cost = RC_COST_ADD;
+    switch (what.kind) {
+    case WORK_INTEGER:
+        return what.count * core->cycle_s;
+    case WORK_INTEGER_MULTIPLY:
+        return 3 * core->cycle_s;
+    case WORK_CONSTANT_DIVIDE:
+        return (node->op == RC_OP_REMAINDER ? 10 : 6) * core->cycle_s;
+    case WORK_SHORT_CALL:
+        return 8 * core->cycle_s;
+    case WORK_INTEGER_DIVIDE:
+    case WORK_REAL:
+    case WORK_CALL:
+        return what.count * core->stretch * scalar_operation(core, what)->latency_s.value;
+    case WORK_OPAQUE:
+        return opaque_s(core, node->opaque);
+    case WORK_LOAD:
+    case WORK_UPDATE:
+        return core->load_latency_s;
+    default:
+        return 0;
+    }
+}

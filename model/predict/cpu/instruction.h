@@ -1,0 +1,45 @@
+/* What one operation asks of a core: time on each execution port, and latency. */
+#ifndef RC_PREDICT_CPU_INSTRUCTION_H
+#define RC_PREDICT_CPU_INSTRUCTION_H
+
+#include "model/predict/cpu/code.h"
+#include "model/predict/cpu/core.h"
+
+typedef enum {
+    RC_PORT_ISSUE,
+    RC_PORT_LOAD,
+    RC_PORT_STORE,
+    RC_PORT_ADD, /**< Also the other simple vector work: shuffles, comparisons and integers. */
+    RC_PORT_MULTIPLY,
+    RC_PORT_DIVIDE,
+    RC_PORT_CALL, /**< Library calls, during which the core does little else. */
+    RC_PORT_COUNT,
+} rc_port;
+
+typedef struct {
+    double port_s[RC_PORT_COUNT];
+    double instructions;
+} rc_demand;
+
+void rc_demand_add(rc_demand *sum, const rc_demand *part, double times);
+
+/** Adds instructions that any of several ports can run. */
+void rc_demand_issue(rc_demand *demand, const rc_core *core, double instructions);
+
+/** The time with no dependences and all data in L1. */
+double rc_demand_time_s(const rc_demand *demand, const rc_core *core);
+
+/** The name of the limit that a port stands for. */
+const char *rc_port_limit(rc_port port);
+
+/** One execution of `node` as scalar code, in a loop planned as `plan`. */
+rc_demand rc_scalar_demand(const rc_core *core, const rc_loop_code *plan, const rc_node *node);
+
+/** One lane's part of `node` as vector code. */
+rc_demand rc_vector_demand(const rc_core *core, const rc_code *code, const rc_loop_code *plan,
+                           const rc_node *node);
+
+/** From its arguments to its result, with data in L1. */
+double rc_node_latency_s(const rc_core *core, const rc_node *node);
+
+#endif

@@ -1,0 +1,343 @@
+#include "model/predict/cpu/memory.h"
+
+#include <math.h>
+
+#include "model/workload/reuse.h"
+
+/** How fast reuse fades past the capacity. L1 is close to true LRU; outer levels are indexed by
+ *  physical address, so some of their sets fill early, and they keep part of an oversized set. */
+static const double L1_SHARPNESS = 8, OUTER_SHARPNESS = 3, TLB_SHARPNESS = 4;
+/** Lines at the start of a contiguous piece that miss before the prefetcher has caught on. */
+static const double TRAINING_LINES = 1;
+static const double PAGE_WALKERS = 2;
+
+typedef struct {
+    const rc_core *core;
+    const rc_code *code;
+    double imbalance;
+    rc_traffic *traffic[RC_MAX_CACHES]; /**< Into each cache, from a warm start, by access id. */
+    rc_access_cost *costs;
+    rc_estimate *estimate;
+} hierarchy;
+
+const char *rc_level_limit(const rc_cpu *cpu, int level)
+{
+    if (level == cpu->cache_count)
+        return "memory bandwidth";
+    return level == 1 ? "L2 bandwidth" : "L3 bandwidth";
+}
+
+static double sharpness(int level)
+{
+    return level == 0 ? L1_SHARPNESS : OUTER_SHARPNESS;
+}
+
+double rc_level_retention(const rc_core *core, int level, double bytes)
+{
+    double caches = 1, capacity_bytes = rc_core_cache_bytes(core, level, &caches);
+    return rc_cache_retention(bytes / caches, capacity_bytes, sharpness(level));
+}
+
+double rc_stream_byte_s(const rc_core *core, int level, double written)
+{
+    /* The measured mixes include write-allocate and write-back, however this processor does them.
+     */
+    static const rc_mix mixes[] = {RC_MIX_READ, RC_MIX_TRIAD, RC_MIX_COPY, RC_MIX_WRITE};
+    static const double shares[] = {0, 1.0 / 3, 0.5, 1};
+    int i = written <= shares[1] ? 0 : written <= shares[2] ? 1 : 2;
+    double weight = (written - shares[i]) / (shares[i + 1] - shares[i]);
+    return core->coefficients[RC_CPU_STREAM_SCALE] *
+           ((1 - weight) * rc_core_byte_s(core, level, mixes[i]) +
+            weight * rc_core_byte_s(core, level, mixes[i + 1]));
+}
+
+double rc_random_access_s(const rc_core *core, double bytes, bool writes)
+{
+    const rc_cpu_access *access = &core->cpu->access;
+    const rc_family *rates = writes && access->random_updates_per_s_by_bytes.count > 0
+                                 ? &access->random_updates_per_s_by_bytes
+                                 : &access->random_reads_per_s_by_bytes;
+    double threads = fmin(core->busy, rates->curves[rates->count - 1].threads);
+    double time_s = threads / rc_family_at(rates, threads, bytes);
+    /* The smallest size shows the microbenchmark's own instructions, which overlapped with it. */
+    double overhead_s = threads / rc_family_at(rates, threads, 1);
+    return core->coefficients[RC_CPU_SCATTER_SCALE] *
+           sqrt(fmax(time_s * time_s - overhead_s * overhead_s, 0));
+}
+
+/** The stride in the innermost loop that moves the access. */
+static double leading_stride(const rc_code *code, const rc_access *access)
+{
+    const rc_access_stats *stats = rc_code_stats(code, access);
+    for (const rc_loop *loop = access->node->block->loop; loop; loop = loop->parent)
+        if (stats->stride_bytes[loop->depth] != 0)
+            return stats->stride_bytes[loop->depth];
+    return 0;
+}
+
+bool rc_access_is_scattered(const rc_code *code, const rc_access *access)
+{
+    return rc_code_stats(code, access)->tier_count > 0 && isnan(leading_stride(code, access));
+}
+
+static double run_items(const hierarchy *memory)
+{
+    const rc_instance *instance = memory->code->instance;
+    double even = ceil(instance->items / memory->core->busy);
+    return instance->chunk_items > 0 ? fmin(instance->chunk_items, even) : even;
+}
+
+/** Traffic into `cache`, less what it still holds from the run before. */
+static rc_traffic *warm_traffic(const hierarchy *memory, const rc_cache *cache)
+{
+    const rc_instance *instance = memory->code->instance;
+    guint count = instance->region->accesses->len;
+    rc_traffic *traffic = RC_NEW(memory->code->arena, rc_traffic, count);
+    rc_cache_traffic(instance, cache, traffic);
+
+    /* Data that every thread reads takes room in each of their caches. */
+    double cold_bytes = 0;
+    for (guint id = 0; id < count; id++)
+        cold_bytes += traffic[id].cold_bytes;
+    double others_bytes = fmax(instance->warm_bytes - instance->touched_bytes, 0);
+    double held_bytes = (cold_bytes + others_bytes) / cache->caches;
+    double kept = rc_cache_retention(held_bytes, cache->capacity_bytes, cache->sharpness);
+    for (guint id = 0; id < count; id++) {
+        if (traffic[id].fetched_bytes <= 0)
+            continue;
+        double share = 1 - kept * traffic[id].cold_bytes / traffic[id].fetched_bytes;
+        traffic[id].fetched_bytes *= fmax(share, 0);
+        traffic[id].written_bytes *= fmax(share, 0);
+    }
+    return traffic;
+}
+
+static void trace_level(hierarchy *memory, int level)
+{
+    const rc_core *core = memory->core;
+    const rc_cpu_level *at = &core->cpu->caches[level];
+    double line_bytes = core->cpu->topology.line_bytes.value;
+    rc_cache cache = {.line_bytes = line_bytes,
+                      .slot_bytes = line_bytes,
+                      .sharpness = sharpness(level),
+                      .run_items = run_items(memory),
+                      .lockstep_items = 1};
+    cache.capacity_bytes = rc_core_cache_bytes(core, level, &cache.caches);
+    cache.sharers = core->busy / cache.caches;
+    /* Only the address bits within a page are sure to select the set. */
+    cache.way_bytes =
+        fmin(at->capacity_bytes.value / at->ways.value, core->cpu->topology.page_bytes.value);
+    rc_traffic *traffic = memory->traffic[level] = warm_traffic(memory, &cache);
+    for (guint id = 0; level > 0 && id < memory->code->instance->region->accesses->len; id++) {
+        const rc_traffic *inner = &memory->traffic[level - 1][id];
+        traffic[id].fetched_bytes = fmin(traffic[id].fetched_bytes, inner->fetched_bytes);
+        traffic[id].written_bytes = fmin(traffic[id].written_bytes, inner->written_bytes);
+    }
+}
+
+/** The bytes of an access that come from `level` and no further. */
+static double served_bytes(const hierarchy *memory, int level, guint id)
+{
+    double beyond =
+        level < memory->core->cpu->cache_count ? memory->traffic[level][id].fetched_bytes : 0;
+    return memory->traffic[level - 1][id].fetched_bytes - beyond;
+}
+
+/** The share of its array's lines that leave the cache inside `level` dirty. */
+static double dirty_share(const hierarchy *memory, int level, const rc_access *access)
+{
+    const rc_region *region = memory->code->instance->region;
+    double written = 0, fetched = 0;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_traffic *traffic = &memory->traffic[level - 1][id];
+        if (rc_region_access(region, id)->array == access->array && traffic->read) {
+            written += traffic->written_bytes;
+            fetched += traffic->fetched_bytes;
+        }
+    }
+    return fetched > 0 ? fmin(1, written / fetched) : 0;
+}
+
+static void charge(const hierarchy *memory, const rc_access *access, const char *limit,
+                   double time_s)
+{
+    memory->costs[access->id].traffic_s += time_s;
+    rc_estimate_charge(memory->estimate, limit, time_s / memory->core->busy, access->node->line);
+}
+
+/** The share of the bytes streamed from `level` that are stored without having been read. */
+static double overwritten_share(const hierarchy *memory, int level)
+{
+    const rc_region *region = memory->code->instance->region;
+    double overwritten = 0, all = 0;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_traffic *traffic = &memory->traffic[level - 1][id];
+        if (rc_access_is_scattered(memory->code, rc_region_access(region, id)))
+            continue;
+        double bytes = served_bytes(memory, level, id);
+        double dirty = dirty_share(memory, level, rc_region_access(region, id));
+        overwritten += traffic->read ? 0 : bytes;
+        all += traffic->read ? bytes * (1 - dirty) : bytes;
+    }
+    return all > 0 ? overwritten / all : 0;
+}
+
+/** Data that all threads read lies on one NUMA node, so most of them fetch it from afar. */
+static double remote_factor(const hierarchy *memory, const rc_access *access)
+{
+    const rc_cpu *cpu = memory->core->cpu;
+    const rc_region *region = memory->code->instance->region;
+    double nodes = fmin(cpu->topology.numa_nodes.value, memory->core->busy);
+    if (nodes <= 1 || !rc_figure_known(&cpu->pages.remote_read_bytes_per_s))
+        return 1;
+    const rc_loop *outermost = g_ptr_array_index(region->ranges, 0);
+    if (rc_code_stats(memory->code, access)->stride_bytes[outermost->depth] != 0)
+        return 1;
+    double remote = cpu->memory.thread_bytes_per_s[RC_MIX_READ].value /
+                    cpu->pages.remote_read_bytes_per_s.value;
+    return (1 + (nodes - 1) * fmax(remote, 1)) / nodes;
+}
+
+/** The busiest thread has a shared level to itself once the others have finished. */
+static double relief(const hierarchy *memory, int level)
+{
+    rc_core alone = *memory->core;
+    alone.busy = 1;
+    double ratio = rc_core_byte_s(&alone, level, RC_MIX_READ) /
+                   rc_core_byte_s(memory->core, level, RC_MIX_READ);
+    return fmin(1, fmax(1 / memory->imbalance, ratio));
+}
+
+static void cost_streams(const hierarchy *memory, int level)
+{
+    const rc_core *core = memory->core;
+    const rc_region *region = memory->code->instance->region;
+    double line_bytes = core->cpu->topology.line_bytes.value;
+    double stream_s = rc_stream_byte_s(core, level, overwritten_share(memory, level));
+    double update_s =
+        2 * core->coefficients[RC_CPU_STREAM_SCALE] * rc_core_byte_s(core, level, RC_MIX_UPDATE);
+    double miss_s = rc_cpu_level_at(core->cpu, level)->latency_s.value /
+                    core->coefficients[RC_CPU_PARALLEL_MISSES] / line_bytes;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *access = rc_region_access(region, id);
+        const rc_traffic *traffic = &memory->traffic[level - 1][id];
+        double bytes = served_bytes(memory, level, id);
+        if (bytes <= 0 || rc_access_is_scattered(memory->code, access))
+            continue;
+        double updated = traffic->read ? dirty_share(memory, level, access) : 0;
+        double byte_s = ((1 - updated) * stream_s + updated * update_s) * relief(memory, level);
+        if (level == core->cpu->cache_count)
+            byte_s *= remote_factor(memory, access);
+        double unforeseen = fmin(1, TRAINING_LINES * line_bytes / traffic->stream_bytes);
+        charge(memory, access, rc_level_limit(core->cpu, level), bytes * (1 - unforeseen) * byte_s);
+        charge(memory, access, byte_s > miss_s ? rc_level_limit(core->cpu, level) : "cache misses",
+               bytes * unforeseen * fmax(byte_s, miss_s));
+    }
+}
+
+/** Walks of the page table, for strides that reach a new page too often for streams to hide it. */
+static void cost_pages(const hierarchy *memory)
+{
+    const rc_cpu *cpu = memory->core->cpu;
+    const rc_region *region = memory->code->instance->region;
+    double page_bytes = cpu->topology.page_bytes.value;
+    rc_cache tlb = {.capacity_bytes = cpu->pages.tlb_reach_bytes.value,
+                    .line_bytes = page_bytes,
+                    .slot_bytes = page_bytes,
+                    .sharpness = TLB_SHARPNESS,
+                    .caches = memory->core->busy,
+                    .run_items = run_items(memory),
+                    .lockstep_items = 1,
+                    .sharers = 1};
+    const rc_traffic *traffic = warm_traffic(memory, &tlb);
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *access = rc_region_access(region, id);
+        if (rc_access_is_scattered(memory->code, access))
+            continue;
+        double walks = (traffic[id].fetched_bytes - traffic[id].cold_bytes) / page_bytes;
+        charge(memory, access, "TLB misses",
+               fmax(walks, 0) * cpu->pages.tlb_miss_s.value / PAGE_WALKERS);
+    }
+}
+
+/** An index without its constant offset, which stays within a line or reaches the next one. */
+static const rc_node *index_base(const rc_access *access)
+{
+    const rc_node *index = access->node->args[0];
+    while (index && index->kind == RC_NODE_OPERATOR &&
+           (index->op == RC_OP_ADD || index->op == RC_OP_SUBTRACT) &&
+           index->args[1]->kind == RC_NODE_CONSTANT)
+        index = index->args[0];
+    return index;
+}
+
+/** How a scattered access stands to the region's other ones. */
+typedef struct {
+    double rival_bytes; /**< Of other arrays, which compete for the same caches. */
+    bool follows;       /**< An earlier access has fetched its line. */
+    bool written;       /**< Its line is stored to. */
+} company;
+
+static company find_company(const rc_code *code, const rc_access *access)
+{
+    const rc_region *region = code->instance->region;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    company found = {0};
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *other = rc_region_access(region, id);
+        if (!rc_access_is_scattered(code, other))
+            continue;
+        if (other->array == access->array && index_base(other) == index_base(access)) {
+            found.follows |= other->id < access->id &&
+                             rc_block_contains(other->node->block, access->node->block);
+            found.written |= rc_access_writes(other);
+        } else if (other->array != access->array && g_hash_table_add(seen, (void *)other->array)) {
+            found.rival_bytes += rc_code_stats(code, other)->span_bytes;
+        }
+    }
+    return found;
+}
+
+/** Random accesses follow the measured curves, which include the TLB and the usable capacities. */
+static void cost_scattered(const hierarchy *memory, const rc_access *access)
+{
+    const rc_core *core = memory->core;
+    const rc_access_stats *stats = rc_code_stats(memory->code, access);
+    const rc_curve *latency = &core->cpu->access.latency_s_by_bytes;
+    double executions = rc_instance_executions(memory->code->instance, access->node->block);
+    company others = find_company(memory->code, access);
+    double rivals = 1 + others.rival_bytes / fmax(stats->span_bytes, 1);
+    double access_s = 0, latency_s = 0;
+    for (int i = 0; i < stats->tier_count; i++) {
+        const rc_tier *tier = &stats->tiers[i];
+        double reached_bytes = executions * tier->share * core->cpu->topology.line_bytes.value;
+        double bytes = fmax(1, rivals * fmin(tier->bytes, reached_bytes));
+        access_s += tier->share * rc_random_access_s(core, bytes, others.written);
+        latency_s += tier->share * rc_curve_at(latency, bytes);
+    }
+    memory->costs[access->id].latency_s = fmax(latency_s - rc_curve_at(latency, 1), 0);
+    if (!others.follows)
+        charge(memory, access, "cache misses", executions * access_s);
+}
+
+void rc_memory_costs(const rc_core *core, const rc_code *code, double imbalance,
+                     rc_access_cost *costs, rc_estimate *estimate)
+{
+    const rc_region *region = code->instance->region;
+    int last = core->cpu->cache_count - 1;
+    hierarchy memory = {
+        .core = core, .code = code, .imbalance = imbalance, .costs = costs, .estimate = estimate};
+    if (region->accesses->len == 0)
+        return;
+    for (int level = 0; level <= last; level++)
+        trace_level(&memory, level);
+    for (int level = 1; level <= last + 1; level++)
+        cost_streams(&memory, level);
+    cost_pages(&memory);
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_traffic *traffic = &memory.traffic[last][id];
+        estimate->memory_bytes += traffic->fetched_bytes + traffic->written_bytes;
+        if (rc_access_is_scattered(code, rc_region_access(region, id)))
+            cost_scattered(&memory, rc_region_access(region, id));
+    }
+}

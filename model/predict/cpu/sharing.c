@@ -1,0 +1,135 @@
+#include "model/predict/cpu/sharing.h"
+
+#include <math.h>
+
+/** Stores that drain to a line each time a core owns it: about a store buffer's worth. */
+static const double STORES_PER_OWNERSHIP = 48;
+/** Stores to different lines that ask for ownership at once. */
+static const double PARALLEL_OWNERSHIPS = 2;
+
+static const rc_curve *atomic_rates(const rc_core *core, bool real)
+{
+    const rc_cpu_atomics *atomics = &core->cpu->atomics;
+    return real ? &atomics->f64_per_s_by_addresses : &atomics->i32_per_s_by_addresses;
+}
+
+static double uncontended_s(const rc_core *core, bool real)
+{
+    const rc_cpu_atomics *atomics = &core->cpu->atomics;
+    return core->stretch / (real ? atomics->thread_f64_per_s : atomics->thread_i32_per_s).value;
+}
+
+/** Moving a dirty line from one core to another. */
+static double transfer_s(const rc_core *core)
+{
+    const rc_cpu *cpu = core->cpu;
+    return fmax(2 / rc_curve_at(atomic_rates(core, false), 1),
+                cpu->caches[cpu->cache_count - 1].latency_s.value);
+}
+
+rc_atomic_cost rc_atomic_cost_at(const rc_core *core, double addresses, bool real)
+{
+    double alone_s = uncontended_s(core, real), all = core->cpu->topology.threads.value;
+    if (core->busy <= 1)
+        return (rc_atomic_cost){alone_s, alone_s};
+    double crowded_s = all > 1 ? all / rc_curve_at(atomic_rates(core, real), addresses)
+                               : alone_s + transfer_s(core);
+    double rivals = (core->busy - 1) / fmax(all - 1, 1);
+    double queue_s = fmax(alone_s, (1 - fmin(rivals, 1)) * alone_s + rivals * crowded_s);
+    return (rc_atomic_cost){fmin(queue_s, alone_s + transfer_s(core)), queue_s};
+}
+
+double rc_lock_s(const rc_core *core)
+{
+    const rc_curve *measured = &core->cpu->openmp.critical_s_by_threads;
+    if (measured->count > 0)
+        return rc_curve_at(measured, core->busy);
+    /* Taking and releasing the lock, and moving the data that it guards. */
+    return 3 * rc_atomic_cost_at(core, 1, false).queue_s / core->busy;
+}
+
+/** The contiguous bytes between the points where another thread's stores begin; 0 where every
+ *  thread writes the same elements. */
+static double private_bytes(const rc_core *core, const rc_code *code, const rc_access *access)
+{
+    const rc_instance *instance = code->instance;
+    const GPtrArray *ranges = instance->region->ranges;
+    double items = instance->chunk_items > 0 ? instance->chunk_items : instance->items / core->busy;
+    if (instance->chunk_items == 0 && instance->region->kernel->schedule == RC_SCHEDULE_DYNAMIC)
+        items = 1;
+    for (guint i = ranges->len; i-- > 0;) {
+        const rc_loop *loop = g_ptr_array_index(ranges, i);
+        double trips = rc_instance_trips(instance, loop);
+        if (i == 0 || items < trips)
+            return fmax(items, 1) * fabs(rc_code_stats(code, access)->stride_bytes[loop->depth]);
+        items /= trips;
+    }
+    return 0;
+}
+
+static bool is_shared(const rc_code *code, const rc_variable *array)
+{
+    return code->outlined && array->scope != RC_SCOPE_PRIVATE && array->scope != RC_SCOPE_SHARED &&
+           !rc_code_is_reduced(code, array);
+}
+
+static rc_atomic_cost cost_atomic(const rc_core *core, const rc_code *code, const rc_access *access)
+{
+    const rc_access_stats *stats = rc_code_stats(code, access);
+    bool real = rc_type_is_real(access->field ? access->field->type : access->array->type);
+    if (private_bytes(core, code, access) >= core->cpu->topology.line_bytes.value)
+        return (rc_atomic_cost){uncontended_s(core, real), 0};
+    if (stats->tier_count == 0)
+        return rc_atomic_cost_at(core, fmax(1, stats->span_bytes / access->bytes), real);
+    rc_atomic_cost mean = {0};
+    for (int i = 0; i < stats->tier_count; i++) {
+        const rc_tier *tier = &stats->tiers[i];
+        rc_atomic_cost cost = rc_atomic_cost_at(core, fmax(1, tier->bytes / access->bytes), real);
+        mean.stall_s += tier->share * cost.stall_s;
+        mean.queue_s += tier->share * cost.queue_s;
+    }
+    return mean;
+}
+
+/** The time per store that goes on winning lines back from the neighbouring threads. */
+static double false_sharing_s(const rc_core *core, const rc_code *code, const rc_access *access)
+{
+    double line_bytes = core->cpu->topology.line_bytes.value;
+    double own_bytes = private_bytes(core, code, access);
+    if (!(own_bytes > 0))
+        return 0;
+    double shared = fmin(1, line_bytes / own_bytes) * (core->busy - 1) / core->busy;
+    const rc_loop *loop = code->homes[access->id]->loop;
+    double step_bytes = loop ? fabs(rc_code_stats(code, access)->stride_bytes[loop->depth]) : 0;
+    bool interleaved = loop && loop->parallel && own_bytes < line_bytes;
+    if (step_bytes >= line_bytes || interleaved)
+        return shared * transfer_s(core) / PARALLEL_OWNERSHIPS;
+    /* A thread's first line is its neighbour's last, so they meet only on very short pieces. */
+    return own_bytes < line_bytes ? shared * transfer_s(core) / STORES_PER_OWNERSHIP : 0;
+}
+
+double rc_sharing_costs(const rc_core *core, const rc_code *code, rc_access_cost *costs,
+                        rc_estimate *estimate)
+{
+    const rc_region *region = code->instance->region;
+    double queue_s = 0;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *access = rc_region_access(region, id);
+        if (!rc_access_writes(access) || !is_shared(code, access->array))
+            continue;
+        double executions = rc_instance_executions(code->instance, code->homes[id]);
+        int line = access->node->line;
+        if (access->node->kind == RC_NODE_ATOMIC) {
+            rc_atomic_cost cost = cost_atomic(core, code, access);
+            /* The measured rates include the misses. */
+            costs[id].stall_s = fmax(executions * cost.stall_s - costs[id].traffic_s, 0);
+            queue_s += executions * cost.queue_s / core->busy;
+            rc_estimate_charge(estimate, "atomics and locks",
+                               executions * fmax(cost.stall_s, cost.queue_s) / core->busy, line);
+        } else {
+            costs[id].stall_s = executions * false_sharing_s(core, code, access);
+            rc_estimate_charge(estimate, "false sharing", costs[id].stall_s / core->busy, line);
+        }
+    }
+    return queue_s;
+}

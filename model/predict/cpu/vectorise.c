@@ -1,0 +1,368 @@
+#include "model/predict/cpu/vectorise.h"
+
+#include <math.h>
+
+enum {
+    MOST_OVERLAP_CHECKS = 10, /**< GCC's vect-max-version-for-alias-checks. */
+    MOST_INTERLEAVED = 8,
+    DEEPEST_SIGN_PROOF = 8,
+};
+
+/** What a loop's body holds. */
+typedef struct {
+    const rc_code *code;
+    const rc_loop *loop;
+    bool directed; /**< By `omp simd`, which vouches for the dependences and frees the sums. */
+    const char *obstacle;
+    int inner_loops; /**< Those that are not unrolled. */
+    const rc_loop *inner;
+    int narrowest_bytes;
+    int operations;
+    int elementwise; /**< Accesses whose lanes lie apart. */
+    bool gathers;
+    bool conditional_load;
+    bool real_sum;
+} survey;
+
+bool rc_loop_has_constant_trips(const rc_loop *loop)
+{
+    rc_node *const *bounds = loop->node->args;
+    return loop->counter && loop->exits->len == 0 && bounds[0]->kind == RC_NODE_CONSTANT &&
+           bounds[1]->kind == RC_NODE_CONSTANT && bounds[2]->kind == RC_NODE_CONSTANT;
+}
+
+static const rc_carried *find_carried(const rc_loop *loop, int slot)
+{
+    for (guint i = 0; i < loop->carried->len; i++)
+        if (g_array_index(loop->carried, rc_carried, i).slot == slot)
+            return &g_array_index(loop->carried, rc_carried, i);
+    return NULL;
+}
+
+static bool is_sum(const rc_node *node)
+{
+    return node->kind == RC_NODE_OPERATOR && (node->op == RC_OP_ADD || node->op == RC_OP_SUBTRACT);
+}
+
+static bool reads_sum(const rc_node *node, const rc_loop *loop)
+{
+    const rc_carried *carried = node->kind == RC_NODE_GET ? find_carried(loop, node->slot) : NULL;
+    return carried && carried->additive;
+}
+
+bool rc_node_accumulates(const rc_node *node)
+{
+    const rc_loop *loop = node->block->loop;
+    if (!loop || !rc_type_is_real(node->type))
+        return false;
+    for (; is_sum(node); node = node->args[0])
+        if (reads_sum(node->args[0], loop) || reads_sum(node->args[1], loop))
+            return true;
+    return false;
+}
+
+static bool is_named(const rc_node *node, const char *name)
+{
+    return node->kind == RC_NODE_CALL && g_str_equal(node->builtin->name, name);
+}
+
+static bool is_square(const rc_node *node)
+{
+    if (is_named(node, "pow"))
+        return node->args[1]->kind == RC_NODE_CONSTANT && node->args[1]->value.real == 2;
+    return node->kind == RC_NODE_OPERATOR && node->op == RC_OP_MULTIPLY &&
+           node->args[0] == node->args[1];
+}
+
+static bool is_never_negative(const rc_node *node, int depth)
+{
+    if (node->kind == RC_NODE_CONSTANT)
+        return node->value.real >= 0;
+    if (is_square(node) || is_named(node, "fabs"))
+        return true;
+    return depth > 0 && node->kind == RC_NODE_OPERATOR &&
+           (node->op == RC_OP_ADD || node->op == RC_OP_MULTIPLY) &&
+           is_never_negative(node->args[0], depth - 1) &&
+           is_never_negative(node->args[1], depth - 1);
+}
+
+bool rc_node_calls_library(const rc_node *node, const rc_cpu_build *build)
+{
+    if (node->kind == RC_NODE_OPERATOR)
+        return (node->op == RC_OP_MIN || node->op == RC_OP_MAX) && rc_type_is_real(node->type) &&
+               !build->finite_math;
+    if (node->kind != RC_NODE_CALL || node->builtin->integral || is_square(node))
+        return false;
+    if (node->builtin->cost == RC_COST_CONVERT)
+        return is_named(node, "round");
+    return node->builtin->cost_multiple > 1 || node->builtin->cost > RC_COST_SQRT;
+}
+
+static const char *call_obstacle(const rc_node *node, const rc_cpu_build *build)
+{
+    /* With all of -ffast-math, glibc offers vector forms of its functions. */
+    if (rc_node_calls_library(node, build))
+        return build->finite_math && build->reassociates ? NULL : "it calls the maths library";
+    if (node->kind != RC_NODE_CALL || node->builtin->integral)
+        return NULL;
+    if (node->builtin->cost == RC_COST_SQRT && build->math_errno &&
+        !(build->tracks_signs && is_never_negative(node->args[0], DEEPEST_SIGN_PROOF)))
+        return "a square root may have to set errno";
+    if (node->builtin->cost == RC_COST_CONVERT && build->trapping_math)
+        return "rounding may raise an exception";
+    return NULL;
+}
+
+static int stores_to(const rc_code *code, const rc_access *access)
+{
+    const rc_region *region = code->instance->region;
+    int count = 0;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *other = rc_region_access(region, id);
+        count += other->array == access->array && rc_access_writes(other) &&
+                 other->source_block == access->source_block;
+    }
+    return count;
+}
+
+rc_lane_layout rc_vector_layout(const rc_code *code, const rc_access *access, const rc_loop *axis)
+{
+    double step = fabs(rc_code_stats(code, access)->stride_bytes[axis->depth]) / access->bytes;
+    if (step == 0 || step == 1)
+        return step == 0 ? RC_LANES_SAME : RC_LANES_ADJACENT;
+    if (step != 2 && step != 3 && step != 4 && step != MOST_INTERLEAVED)
+        return RC_LANES_APART;
+    /* A vector store must not touch the gaps. */
+    bool gaps = rc_access_writes(access) && stores_to(code, access) < step;
+    return gaps ? RC_LANES_APART : RC_LANES_INTERLEAVED;
+}
+
+static bool is_conditional(const rc_block *block)
+{
+    return block->owner && block->owner->kind != RC_NODE_LOOP;
+}
+
+static const char *survey_access(survey *found, const rc_access *access)
+{
+    const rc_cpu_build *build = found->code->build;
+    const rc_block *home = found->code->homes[access->id];
+    if (!rc_block_contains(found->loop->node->body, home))
+        return NULL;
+    rc_lane_layout layout = rc_vector_layout(found->code, access, found->loop);
+    bool indexed = isnan(rc_code_stats(found->code, access)->stride_bytes[found->loop->depth]);
+    found->narrowest_bytes = MIN(found->narrowest_bytes, access->bytes);
+    found->elementwise += layout == RC_LANES_APART;
+    found->gathers |= indexed;
+    found->conditional_load |= is_conditional(home) && !rc_access_writes(access);
+    if (rc_access_writes(access) && indexed)
+        return "it stores through an index";
+    if (rc_access_writes(access) && layout == RC_LANES_SAME && !found->directed)
+        return "it stores to one element that other arrays may overlap";
+    if (is_conditional(home) && (!build->masked_memory || layout > RC_LANES_ADJACENT))
+        return "it has a branch";
+    return NULL;
+}
+
+static const char *survey_arithmetic(survey *found, const rc_node *node)
+{
+    const rc_cpu_build *build = found->code->build;
+    bool real = rc_type_is_real(node->type);
+    if (node->index_only)
+        return NULL;
+    found->operations++;
+    if (real)
+        found->narrowest_bytes = MIN(found->narrowest_bytes, rc_type_bytes(node->type));
+    if (real && is_conditional(node->block) && build->trapping_math && !build->masked_arithmetic)
+        return "it has a branch";
+    if (node->kind == RC_NODE_OPERATOR && !real &&
+        (node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) &&
+        node->args[1]->kind != RC_NODE_CONSTANT)
+        return "it divides integers";
+    return call_obstacle(node, build);
+}
+
+/** Whether an assignment to a carried scalar is a reduction that lanes can share. */
+static bool reduces(const survey *found, const rc_node *set, const rc_carried *carried)
+{
+    const rc_node *value = set->args[0];
+    bool free_order =
+        !rc_type_is_real(carried->type) || found->directed || found->code->build->reassociates;
+    if (carried->additive)
+        return !carried->steers || !is_conditional(set->block);
+    if (value->kind == RC_NODE_OPERATOR && value->op != RC_OP_DIVIDE && value->args[1])
+        for (int i = 0; i < 2; i++)
+            if (value->args[i]->kind == RC_NODE_GET && value->args[i]->slot == set->slot)
+                return free_order && value->args[1 - i] != value->args[i];
+    /* A running minimum or maximum, written with an if or a conditional expression. */
+    return free_order && found->loop->carried->len == 1 &&
+           (is_conditional(set->block) || value->kind == RC_NODE_SELECT);
+}
+
+static const char *survey_assignment(survey *found, const rc_node *set)
+{
+    const rc_carried *carried = find_carried(found->loop, set->slot);
+    if (!carried)
+        return NULL;
+    found->real_sum |= carried->additive && rc_type_is_real(carried->type);
+    return reduces(found, set, carried) ? NULL : "each iteration needs a value from the one before";
+}
+
+static const char *survey_node(survey *found, const rc_node *node)
+{
+    switch (node->kind) {
+    case RC_NODE_OPERATOR:
+    case RC_NODE_SELECT:
+    case RC_NODE_CAST:
+    case RC_NODE_CALL:
+        return survey_arithmetic(found, node);
+    case RC_NODE_SET:
+        return survey_assignment(found, node);
+    case RC_NODE_LOOP:
+        if (!found->code->by_loop[node->loop->id].unrolled) {
+            found->inner_loops++;
+            found->inner = node->loop;
+        }
+        return NULL;
+    case RC_NODE_OPAQUE:
+        return "it calls a function";
+    case RC_NODE_ATOMIC:
+    case RC_NODE_CRITICAL:
+    case RC_NODE_STEP:
+        return "it synchronises";
+    default:
+        return NULL;
+    }
+}
+
+static void note_obstacle(survey *found, const char *obstacle)
+{
+    if (!found->obstacle)
+        found->obstacle = obstacle;
+}
+
+static void visit_node(const rc_node *node, void *found)
+{
+    note_obstacle(found, survey_node(found, node));
+}
+
+/** Looks at each store against every other access, and counts the run-time checks needed. */
+static const char *dependence_obstacle(const survey *found, rc_loop_code *plan)
+{
+    const rc_code *code = found->code;
+    const rc_region *region = code->instance->region;
+    const rc_block *body = found->loop->node->body;
+    gsize variables = code->instance->graph->descriptor->variables->len;
+    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
+    for (guint s = 0; s < region->accesses->len; s++) {
+        const rc_access *store = rc_region_access(region, s);
+        if (!rc_access_writes(store) || !rc_block_contains(body, code->homes[s]))
+            continue;
+        for (guint id = 0; id < region->accesses->len; id++) {
+            const rc_access *other = rc_region_access(region, id);
+            if (id == s || !rc_block_contains(body, code->homes[id]))
+                continue;
+            double distance = rc_code_distance(code, found->loop, store, other);
+            if (!rc_access_writes(other) && distance > 0 && distance < plan->lanes)
+                return "each iteration reads what an earlier one stored";
+            if (!rc_code_may_overlap(code, store, other))
+                continue;
+            if (isnan(rc_code_stats(code, other)->stride_bytes[found->loop->depth]))
+                return "an indexed read may overlap a store";
+            gsize low = MIN(store->array->id, other->array->id);
+            gsize high = MAX(store->array->id, other->array->id);
+            g_hash_table_add(pairs, GSIZE_TO_POINTER(low * variables + high));
+        }
+    }
+    plan->overlap_checks = (int)g_hash_table_size(pairs);
+    return plan->overlap_checks > MOST_OVERLAP_CHECKS ? "too many of its arrays may overlap" : NULL;
+}
+
+static const char *profit_obstacle(const survey *found, const rc_loop_code *plan)
+{
+    const rc_code *code = found->code;
+    if (plan->ordered && (found->gathers || found->conditional_load))
+        return "its real sum must be added in order";
+    if (found->directed)
+        return NULL;
+    if (2 * found->elementwise > found->operations)
+        return "its accesses are not adjacent";
+    if (!code->build->cheap_vectors_only)
+        return NULL;
+    bool whole_vectors = rc_loop_has_constant_trips(found->loop) &&
+                         !(found->loop->parallel && code->outlined) &&
+                         fmod(rc_instance_trips(code->instance, found->loop), plan->lanes) == 0;
+    return whole_vectors && plan->overlap_checks == 0 ? NULL : "that needs -O3";
+}
+
+static const char *form_obstacle(const survey *found)
+{
+    const rc_code *code = found->code;
+    if (!code->build->vectorises && !found->directed)
+        return "the compiler flags do not ask for it";
+    if (!found->loop->counter || found->loop->exits->len > 0)
+        return "its trip count is not known when it starts";
+    if (code->by_loop[found->loop->id].collapsed && !found->directed)
+        return "collapsed loops step their indices one iteration at a time";
+    return NULL;
+}
+
+/** GCC vectorises around one inner loop only where it needs no check and knows the steps. */
+static bool suits_outer_vectors(const survey *found, const rc_loop_code *plan)
+{
+    return found->inner_loops == 1 && rc_loop_has_constant_trips(found->inner) &&
+           plan->overlap_checks == 0 && found->elementwise == 0 && !plan->ordered;
+}
+
+static bool has_simd_directive(const rc_code *code, const rc_loop *loop)
+{
+    const rc_region *region = code->instance->region;
+    const rc_stmt *stmt = loop->node->stmt;
+    if (loop->parallel)
+        stmt = g_ptr_array_index(region->ranges, region->ranges->len - 1) == loop
+                   ? region->node->stmt
+                   : NULL;
+    return stmt && stmt->simd && code->build->simd_directives;
+}
+
+void rc_vectorise(rc_code *code, const rc_loop *loop)
+{
+    rc_loop_code *plan = &code->by_loop[loop->id];
+    const rc_loop_code *outer = rc_code_at(code, loop->node->block);
+    if (outer->axis) {
+        bool unrolled = plan->unrolled;
+        *plan = *outer;
+        plan->unrolled = unrolled;
+        plan->collapsed = false;
+        return;
+    }
+    survey found = {.code = code,
+                    .loop = loop,
+                    .directed = has_simd_directive(code, loop),
+                    .narrowest_bytes = sizeof(double)};
+    if (plan->unrolled && !found.directed)
+        return;
+    found.obstacle = form_obstacle(&found);
+    rc_code_walk(code, loop->node->body, visit_node, &found);
+    if (found.inner_loops > 1)
+        return;
+    const rc_region *region = code->instance->region;
+    for (guint id = 0; id < region->accesses->len; id++)
+        note_obstacle(&found, survey_access(&found, rc_region_access(region, id)));
+
+    rc_loop_code vector = *plan;
+    vector.axis = loop;
+    vector.narrowest_bytes = found.narrowest_bytes;
+    vector.lanes = code->build->vector_bytes / found.narrowest_bytes;
+    vector.ordered = found.real_sum && !found.directed && !code->build->reassociates;
+    if (!found.obstacle && !found.directed)
+        found.obstacle = dependence_obstacle(&found, &vector);
+    note_obstacle(&found, profit_obstacle(&found, &vector));
+    /* After the full vectors comes one of half the width, so a quarter is left on average. */
+    double trips = rc_instance_trips(code->instance, loop);
+    vector.vector_share = trips > vector.lanes / 4 ? 1 - vector.lanes / 4 / trips : 0;
+
+    if (!found.obstacle && (found.inner_loops == 0 || suits_outer_vectors(&found, &vector)))
+        *plan = vector;
+    else if (found.inner_loops == 0)
+        plan->obstacle = found.obstacle;
+}
