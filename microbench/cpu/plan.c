@@ -7,7 +7,7 @@
 #define MIB (1024 * KIB)
 
 const rc_effort rc_effort_quick = {
-    .schedule = {.sample_s = 250e-6, .budget_s = 9, .min_rounds = 2, .max_rounds = 5},
+    .schedule = {.sample_s = 250e-6, .budget_s = 8, .min_rounds = 2, .max_rounds = 5},
     .min_memory_bytes = 256 * MIB,
     .max_thread_bytes = 512 * MIB,
 };
