@@ -1,0 +1,217 @@
+/* Runs the plan in a child process, and starts another after each test that breaks one. */
+#include "microbench/gpu/measure.h"
+
+#include <string.h>
+
+#include "device/discover.h"
+#include "microbench/gpu/plan.h"
+#include "model/support/error.h"
+#include "model/support/statistics.h"
+
+enum {
+    MOST_RESTARTS = 8,
+};
+
+static const double BUSY_SPREAD = 0.1;
+
+typedef struct {
+    rc_device_facts facts;
+    const rc_gpu_options *options;
+    rc_ceilings *ceilings;
+    GPtrArray *plan;
+    unsigned next; /* The first test that no child has begun. */
+    GArray *spreads;
+    GHashTable *told; /* Failures and warnings, so that none is recorded twice. */
+} survey;
+
+static rc_status run_plan(void *context, rc_channel *channel, rc_error *err)
+{
+    const survey *run = context;
+    rc_rig rig;
+    rc_rig_open(&rig, &run->facts, run->options->quick, channel);
+    const double sample_s = rig.sample_s;
+    const int samples = rig.samples;
+    for (unsigned i = run->next; i < run->plan->len && rig.status == RC_OK; i++) {
+        const rc_rig_test *test = rig.test = run->plan->pdata[i];
+        rc_rig_send(&rig, RC_RIG_STARTED, (rc_ceiling){.x = i});
+        rig.sample_s = sample_s;
+        rig.samples = samples;
+        if (test->needs_f64 && !run->facts.has_f64)
+            rc_rig_fail(&rig, RC_EUNAVAILABLE, "the device has no double precision");
+        else if (!(test->minor && rig.quick && rig.slow))
+            test->run(&rig, test);
+        if (rig.status == RC_OK)
+            continue;
+        rc_rig_send(&rig, RC_RIG_FAILED, (rc_ceiling){.note = rig.error.message});
+        /* A fault can leave the device broken for this process; then another must take over. */
+        rig.status = RC_OK;
+        rc_rig_check_filled(&rig);
+    }
+    rc_rig_close(&rig);
+    return rig.status == RC_OK ? RC_OK : RC_FAIL(err, rig.status, "%s", rig.error.message);
+}
+
+static void record_failure(survey *run, unsigned index, const char *reason)
+{
+    const rc_rig_test *test = run->plan->pdata[index];
+    g_autofree char *text = g_utf8_make_valid(reason, -1);
+    if (g_hash_table_add(run->told, g_strconcat(test->name, ",", test->variant, NULL)))
+        rc_ceilings_fail(run->ceilings, test->name, test->variant, text);
+}
+
+static void show_progress(const survey *run, const char *subject)
+{
+    if (!run->options->progress)
+        return;
+    g_autofree char *stage = g_strdup_printf("%s: %s", run->facts.id, subject);
+    run->options->progress((double)run->next / run->plan->len, g_strdelimit(stage, "_", ' '),
+                           run->options->progress_context);
+}
+
+static void receive(void *context, const void *bytes, size_t size_bytes)
+{
+    survey *run = context;
+    const rc_rig_message *message = bytes;
+    (void)size_bytes;
+    switch (message->news) {
+    case RC_RIG_STARTED:
+        run->next = (unsigned)message->x + 1;
+        show_progress(run, ((const rc_rig_test *)run->plan->pdata[run->next - 1])->name);
+        break;
+    case RC_RIG_ROW:
+        rc_ceilings_add(run->ceilings, (rc_ceiling){.test = message->test,
+                                                    .variant = message->variant,
+                                                    .x = message->x,
+                                                    .value = message->value,
+                                                    .unit = message->unit,
+                                                    .spread = message->spread,
+                                                    .note = *message->note ? message->note : NULL});
+        g_array_append_val(run->spreads, message->spread);
+        break;
+    case RC_RIG_FAILED:
+        record_failure(run, run->next - 1, message->note);
+        break;
+    case RC_RIG_WARNING:
+        if (g_hash_table_add(run->told, g_strdup(message->note)))
+            rc_ceilings_describe(run->ceilings, "warning", message->note);
+        break;
+    }
+}
+
+static rc_status run_children(survey *run, rc_error *err)
+{
+    rc_child_task task = {.what = "the benchmark",
+                          .run = run_plan,
+                          .receive = receive,
+                          .context = run,
+                          .limit_per_message = true};
+    rc_status status = rc_driver_time_limit(&task.time_limit_s, err);
+    if (status != RC_OK)
+        return status;
+
+    rc_error cause = {{0}};
+    for (int restarts = 0; restarts <= MOST_RESTARTS && run->next < run->plan->len; restarts++) {
+        unsigned first = run->next;
+        if (rc_child_call(&task, &cause) == RC_OK)
+            return RC_OK;
+        if (run->next == 0)
+            return RC_FAIL(err, RC_EUNAVAILABLE, "cannot measure %s: %s", run->facts.id,
+                           cause.message);
+        if (run->next == first)
+            break;
+        record_failure(run, run->next - 1, cause.message);
+    }
+    rc_error_set(&cause, "not run, since the device kept failing: %s", cause.message);
+    for (unsigned i = run->next; i < run->plan->len; i++)
+        record_failure(run, i, cause.message);
+    return RC_OK;
+}
+
+/* One interface may report what another keeps quiet about the same GPU. */
+static void complete_facts(const rc_backend *own, rc_device_facts *facts)
+{
+    const uint8_t unknown[sizeof facts->uuid] = {0};
+    if (facts->l2_bytes || memcmp(facts->uuid, unknown, sizeof unknown) == 0)
+        return;
+    g_autoptr(GArray) others = g_array_new(FALSE, TRUE, sizeof(rc_device_facts));
+    for (const rc_backend *const *backend = rc_backends; *backend; backend++)
+        if (*backend != own)
+            rc_discover(*backend, others, NULL);
+    for (unsigned i = 0; i < others->len; i++) {
+        const rc_device_facts *twin = &g_array_index(others, rc_device_facts, i);
+        if (memcmp(twin->uuid, facts->uuid, sizeof unknown) != 0)
+            continue;
+        facts->l2_bytes = twin->l2_bytes;
+        facts->threads_per_multiprocessor = twin->threads_per_multiprocessor;
+        facts->blocks_per_multiprocessor = twin->blocks_per_multiprocessor;
+        facts->shared_bytes_per_multiprocessor = twin->shared_bytes_per_multiprocessor;
+    }
+}
+
+static void describe(const rc_device_facts *facts, rc_ceilings *ceilings)
+{
+    rc_ceilings_describe(ceilings, "device", facts->id);
+    rc_ceilings_describe(ceilings, "model", facts->name);
+    rc_ceilings_describe(ceilings, "driver", facts->driver);
+    const struct {
+        const char *variant;
+        double value;
+        const char *unit;
+    } reported[] = {
+        {"clock", facts->clock_hz, "Hz"},
+        {"multiprocessors", facts->multiprocessors, ""},
+        {"warp_threads", rc_rig_warp_threads(facts), ""},
+        {"threads_per_multiprocessor", facts->threads_per_multiprocessor, ""},
+        {"blocks_per_multiprocessor", facts->blocks_per_multiprocessor, ""},
+        {"registers_per_multiprocessor", facts->registers_per_multiprocessor, ""},
+        {"shared_per_multiprocessor", (double)facts->shared_bytes_per_multiprocessor, "B"},
+        {"l2", (double)facts->l2_bytes, "B"},
+        {"memory", (double)facts->memory_bytes, "B"},
+        {"max_allocation", (double)facts->max_allocation_bytes, "B"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
+        if (reported[i].value > 0)
+            rc_ceilings_add(ceilings, (rc_ceiling){.test = "device",
+                                                   .variant = reported[i].variant,
+                                                   .value = reported[i].value,
+                                                   .unit = reported[i].unit});
+}
+
+static void warn_if_unsteady(const survey *run)
+{
+    double spread = rc_median((const double *)(void *)run->spreads->data, run->spreads->len);
+    if (!(spread > BUSY_SPREAD))
+        return;
+    g_autofree char *text = g_strdup_printf(
+        "repeats typically differed by %.0f%%, so other work was probably using the device",
+        100 * spread);
+    rc_ceilings_describe(run->ceilings, "warning", text);
+}
+
+rc_status rc_gpu_measure(const char *id, const rc_gpu_options *options, rc_ceilings *ceilings,
+                         rc_error *err)
+{
+    survey run = {.options = options, .ceilings = ceilings};
+    const rc_backend *backend = NULL;
+    unsigned index = 0;
+    rc_status status = rc_device_parse_id(id, &backend, &index, err);
+    if (status == RC_OK && backend->dialect == RC_DIALECT_C)
+        status = RC_FAIL(err, RC_EINVAL, "%s is not a CUDA or OpenCL device", id);
+    if (status == RC_OK)
+        status = rc_discover_device(id, &run.facts, err);
+    if (status != RC_OK)
+        return status;
+    complete_facts(backend, &run.facts);
+
+    g_autoptr(GPtrArray) plan = run.plan = rc_gpu_plan();
+    g_autoptr(GArray) spreads = run.spreads = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GHashTable) told = run.told =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    show_progress(&run, "starting");
+    status = run_children(&run, err);
+    if (status == RC_OK) {
+        describe(&run.facts, ceilings);
+        warn_if_unsteady(&run);
+    }
+    return status;
+}
