@@ -133,7 +133,9 @@ static void scale_by_level(const scaling *s, const rc_slot *slot, const rc_curve
     const double *f = s->factors;
     double l1 = other->l1.usable_bytes.value, l2 = fmax(other->l2.usable_bytes.value, 8 * l1);
     const double sizes[] = {l1, 4 * l1, l2, 2 * l2};
-    const double stretches[] = {1, fmin(1, f[L2_SIZE] * l2 / (8 * l1)), f[L2_SIZE], f[L2_SIZE]};
+    double l1_size = ratio(&s->device->gpu.l1.usable_bytes, &other->l1.usable_bytes, 1);
+    const double stretches[] = {l1_size, fmin(l1_size, f[L2_SIZE] * l2 / (8 * l1)), f[L2_SIZE],
+                                f[L2_SIZE]};
     double heights[] = {f[UNITS], f[L2_RATE], f[L2_RATE], f[MEMORY]};
     bool atomic = g_str_has_prefix(slot->path, "atomics.");
     if (atomic || strstr(slot->path, "writes"))
