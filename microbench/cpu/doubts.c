@@ -4,10 +4,11 @@
 
 #include <math.h>
 
+#include "model/support/statistics.h"
+
 static const double MIN_CLOCK_HZ = 2e8, MAX_CLOCK_HZ = 8e9;
 static const double MAX_STEPS_PER_CYCLE = 96, MAX_BYTES_PER_CYCLE = 320;
 static const double MARGIN = 1.5;
-static const double MAX_SPREAD = 0.5;
 
 static bool is(const rc_trial *trial, const char *test)
 {
@@ -64,7 +65,13 @@ void rc_trials_doubt(GPtrArray *trials)
             trial->row.note = against_clock(trial, clock_hz);
         if (!trial->row.note && previous && same_curve(trial, previous))
             trial->row.note = against_smaller(trial, previous);
-        if (!trial->row.note && trial->row.spread > MAX_SPREAD)
-            trial->row.note = "unsteady: its repeats differ by more than half";
     }
+}
+
+double rc_trials_typical_spread(GPtrArray *trials)
+{
+    g_autofree double *spreads = g_new(double, trials->len);
+    for (guint i = 0; i < trials->len; i++)
+        spreads[i] = ((const rc_trial *)trials->pdata[i])->row.spread;
+    return rc_median(spreads, trials->len);
 }

@@ -4,7 +4,10 @@
 
 #include "microbench/cpu/trial.h"
 
-/** Gives each summarised trial that is implausible or unsteady a note. Values are left alone. */
+/** Gives each summarised trial that is implausible a note. Values are left alone. */
 void rc_trials_doubt(GPtrArray *trials);
+
+/** The median of their spreads. Single points at the edge of a cache are always unsteady. */
+double rc_trials_typical_spread(GPtrArray *trials);
 
 #endif

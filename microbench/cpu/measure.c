@@ -15,6 +15,7 @@
 
 /* Housekeeping on an idle machine stays well below this. */
 static const double BUSY_SHARE = 0.1;
+static const double UNSTEADY_SPREAD = 0.2;
 
 static void add_fact(rc_suite *suite, const char *test, const char *variant, double x, double value)
 {
@@ -67,6 +68,13 @@ static void describe_conditions(rc_suite *suite, double foreign_share)
                                     "the machine was busy: other work took %.0f%% of the CPUs' "
                                     "time, so figures may be low; profile again when it is idle",
                                     100 * foreign_share));
+    double spread = rc_trials_typical_spread(suite->trials);
+    if (spread > UNSTEADY_SPREAD)
+        warn(suite,
+             rc_arena_printf(
+                 suite->arena,
+                 "the machine was unsteady: repeats of a figure typically differed by %.0f%%",
+                 100 * spread));
     if (topology->threads < topology->cpu_count)
         warn(suite,
              rc_arena_printf(suite->arena, "a cgroup CPU quota allowed only %d of the %d CPUs",
@@ -99,10 +107,11 @@ rc_status rc_cpu_measure(const rc_topology *topology, const rc_effort *effort, c
 
     rc_cpu_usage before = rc_cpu_usage_read(topology);
     rc_trials_run(suite->trials, suite->team, &effort->schedule, progress, context);
-    describe_conditions(suite, rc_cpu_usage_foreign_share(before, rc_cpu_usage_read(topology)));
+    double foreign_share = rc_cpu_usage_foreign_share(before, rc_cpu_usage_read(topology));
 
     rc_trials_summarise(suite->trials);
     rc_trials_doubt(suite->trials);
+    describe_conditions(suite, foreign_share);
     for (guint i = 0; i < suite->trials->len; i++) {
         const rc_trial *trial = suite->trials->pdata[i];
         if (trial->row.variant)

@@ -128,7 +128,7 @@ static void implausible_figures_are_flagged_and_ordinary_ones_are_not(void **sta
         {{"op_rate", "add_f32", 4, 24e9, "op/s", 0, NULL}, 4, NULL},
         {{"op_rate", "add_f32", 8, 96e9, "op/s", 0, NULL}, 8, "faster than one thread"},
         {{"op_rate", "fma_f32", 1, 1e12, "op/s", 0, NULL}, 1, "lanes"},
-        {{"read", "threads_1", 1e6, 1e10, "B/s", 0.7, NULL}, 1, "unsteady"},
+        {{"read", "threads_1", 1e6, 1e10, "B/s", 0.7, NULL}, 1, NULL},
         {{"read", "threads_1", 1e9, 1e11, "B/s", 0, NULL}, 1, "smaller working set"},
     };
     g_autoptr(GPtrArray) list = g_ptr_array_new();
@@ -138,6 +138,7 @@ static void implausible_figures_are_flagged_and_ordinary_ones_are_not(void **sta
         g_ptr_array_add(list, &trials[i]);
     }
     rc_trials_doubt(list);
+    assert_near(rc_trials_typical_spread(list), 0, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         if (cases[i].doubt)
             assert_contains(trials[i].row.note, cases[i].doubt);
