@@ -26,14 +26,22 @@ void cli_help_overview(const cli_command *const *commands)
          "Exit status: " CLI_EXIT_STATUSES ".");
 }
 
-static void print_option(const cli_option *option)
+char *cli_option_form(const cli_option *option)
 {
-    g_autoptr(GString) form = g_string_new("      ");
+    GString *form = g_string_new(NULL);
     if (option->letter)
-        g_string_printf(form, "  -%c, ", option->letter);
+        g_string_printf(form, "-%c, ", option->letter);
     g_string_append_printf(form, "--%s", option->name);
     if (option->value)
         g_string_append_printf(form, " %s", option->value);
+    return g_string_free(form, FALSE);
+}
+
+static void print_option(const cli_option *option)
+{
+    g_autofree char *names = cli_option_form(option);
+    g_autoptr(GString) form = g_string_new(option->letter ? "  " : "      ");
+    g_string_append(form, names);
     if (form->len + 2 > HELP_COLUMN) {
         puts(form->str);
         g_string_truncate(form, 0);

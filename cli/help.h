@@ -14,4 +14,7 @@ void cli_help_overview(const cli_command *const *commands);
 
 void cli_help_command(const cli_command *command);
 
+/** Such as "-o, --output FILE"; release it with g_free(). */
+char *cli_option_form(const cli_option *option);
+
 #endif

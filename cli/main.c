@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/help.h"
+#include "cli/install/install.h"
 #include "cli/options.h"
 
 static int exit_status(rc_status status)
@@ -62,6 +63,14 @@ static rc_status dispatch(int argc, char **argv, rc_error *err)
     }
     if (strcmp(argv[1], "--version") == 0) {
         printf("roofcast %s\n", rc_version());
+        return RC_OK;
+    }
+    if (strcmp(argv[1], "--manual") == 0) {
+        cli_print_manual(cli_commands);
+        return RC_OK;
+    }
+    if (strcmp(argv[1], "--complete") == 0) {
+        cli_print_completions(cli_commands, argc - 2, argv + 2);
         return RC_OK;
     }
     bool help = g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, argv[1]);
