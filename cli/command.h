@@ -9,6 +9,7 @@
 #include "cli/sizes.h"
 #include "roofcast/descriptor.h"
 #include "roofcast/status.h"
+#include "roofcast/text.h"
 
 /** The groups of shared options. A command may reuse the name of one that it does not take. */
 typedef enum {

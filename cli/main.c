@@ -34,7 +34,7 @@ static rc_status find_command(const char *name, const cli_command **out, rc_erro
     }
     const char *const others[] = {"--help", "--version"};
     g_array_append_vals(names, others, G_N_ELEMENTS(others));
-    const char *near = cli_suggest(name, &g_array_index(names, const char *, 0));
+    const char *near = rc_nearest_name(name, &g_array_index(names, const char *, 0), names->len);
     if (near)
         return CLI_FAIL(err, RC_EINVAL, "unknown command \"%s\"; did you mean %s?", name, near);
     if (name[0] == '-')

@@ -1,4 +1,4 @@
-/* Errors, notes and suggestions for the user. */
+/* Errors and notes for the user. */
 #ifndef CLI_MESSAGE_H
 #define CLI_MESSAGE_H
 
@@ -14,9 +14,6 @@ void cli_error_set(rc_error *err, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /** Prints a line on standard error, after "roofcast: ". */
 void cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/** The one of `names`, which end with NULL, that `typed` was probably meant to be; or NULL. */
-const char *cli_suggest(const char *typed, const char *const *names);
 
 /** A copy of `text` that cannot steer a terminal: valid UTF-8, with control characters other than
  *  newlines and tabs replaced. Release it with g_free(). */

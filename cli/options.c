@@ -80,7 +80,7 @@ rc_status cli_number(const cli_args *args, const char *name, double low, double 
     if (!text)
         return RC_OK;
     double number = 0;
-    if (cli_number_parse(text, &number) && number >= low && number <= high) {
+    if (rc_number_parse(text, &number) && number >= low && number <= high) {
         *value = number;
         return RC_OK;
     }
@@ -115,7 +115,7 @@ rc_status cli_choice(const cli_args *args, const char *name, const char *const *
         }
     }
     g_autofree char *all = g_strjoinv(", ", (char **)choices);
-    const char *near = cli_suggest(text, choices);
+    const char *near = rc_nearest_name(text, choices, g_strv_length((char **)choices));
     g_autofree char *hint = near ? g_strdup_printf("; did you mean %s?", near) : g_strdup("");
     return CLI_FAIL(err, RC_EINVAL, "--%s: expected one of %s, got \"%s\"%s", name, all, text,
                     hint);
@@ -158,7 +158,7 @@ static rc_status unknown_option(const cli_command *command, const GPtrArray *opt
     const char *name = typed + strspn(typed, "-");
     if (g_str_has_prefix(word, "--") && g_strv_contains(names, name))
         return CLI_FAIL(err, RC_EINVAL, "%s takes no value", typed);
-    const char *near = cli_suggest(name, names);
+    const char *near = rc_nearest_name(name, names, options->len);
     if (near)
         return CLI_FAIL(err, RC_EINVAL, "%s has no option %s; did you mean --%s?", command->name,
                         typed, near);

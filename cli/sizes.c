@@ -5,22 +5,13 @@
 #include <string.h>
 
 #include "cli/message.h"
+#include "roofcast/text.h"
 
 /* One name and its values. */
 typedef struct {
     const char *name;
     GArray *values;
 } axis;
-
-bool cli_number_parse(const char *text, double *value)
-{
-    char *end = NULL;
-    double number = g_ascii_strtod(text, &end);
-    if (end == text || *end || !isfinite(number))
-        return false;
-    *value = number;
-    return true;
-}
 
 static rc_status too_many_cases(rc_error *err)
 {
@@ -54,8 +45,8 @@ static rc_status parse_range(const char *text, GArray *values, rc_error *err)
     g_auto(GStrv) parts = g_strsplit(text, ":", 2);
     g_auto(GStrv) ends = g_strsplit(parts[0], "..", 2);
     double low = 0, high = 0;
-    if (g_strv_length(ends) != 2 || strstr(text, "...") || !cli_number_parse(ends[0], &low) ||
-        !cli_number_parse(ends[1], &high) || low <= 0 || high < low)
+    if (g_strv_length(ends) != 2 || strstr(text, "...") || !rc_number_parse(ends[0], &low) ||
+        !rc_number_parse(ends[1], &high) || low <= 0 || high < low)
         return CLI_FAIL(err, RC_EINVAL,
                         "expected a range LOW..HIGH with 0 < LOW <= HIGH, got \"%s\"", text);
     gint64 count = 0;
@@ -75,7 +66,7 @@ static rc_status parse_item(const char *text, bool follows_comma, GArray *values
         return CLI_FAIL(err, RC_EINVAL,
                         "commas separate the values of a list; write a million as 1000000 or 1e6");
     double value = 0;
-    if (!cli_number_parse(text, &value))
+    if (!rc_number_parse(text, &value))
         return CLI_FAIL(err, RC_EINVAL,
                         "expected a number (1e6), a list (10,20) or a range (1e3..1e9), got \"%s\"",
                         text);

@@ -3,7 +3,6 @@
 #define CLI_SIZES_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "roofcast/descriptor.h"
 
@@ -25,9 +24,6 @@ const rc_size *cli_sweep_case(const cli_sweep *sweep, size_t index);
 
 /** Appends to `values`, an array of doubles, those of a list of numbers and ranges. */
 rc_status cli_values_parse(const char *text, GArray *values, rc_error *err);
-
-/** Reads text that is one finite number and nothing else. */
-bool cli_number_parse(const char *text, double *value);
 
 /** Such as "n=1000 m=20"; release it with g_free(). */
 char *cli_sizes_text(const rc_size *sizes, size_t count);

@@ -10,8 +10,12 @@ get_directory_property(targets BUILDSYSTEM_TARGETS)
 list(FILTER targets INCLUDE REGEX "^roofcast(_|$)")
 foreach(target IN LISTS targets)
   get_target_property(type ${target} TYPE)
+  # One search path serves both trees. CMake would otherwise pad the build's with empty entries,
+  # which make the loader look in the current folder.
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                        INSTALL_RPATH_USE_LINK_PATH ON)
   if(type STREQUAL "EXECUTABLE")
-    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_libraries}")
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN" "$ORIGIN/${to_libraries}")
     install(TARGETS ${target})
   elseif(type STREQUAL "MODULE_LIBRARY")
     install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR})

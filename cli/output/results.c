@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define LARGEST_EXACT_INTEGER 0x1p53
@@ -183,15 +182,5 @@ rc_status cli_write_file(const char *path, const char *text, rc_error *err)
         fputs(text, stdout);
         return RC_OK;
     }
-    /* Renaming over a link, a pipe or a device would replace it instead of writing through it. */
-    g_autofree char *resolved = realpath(path, NULL);
-    const char *target = resolved ? resolved : path;
-    bool special =
-        g_file_test(target, G_FILE_TEST_EXISTS) && !g_file_test(target, G_FILE_TEST_IS_REGULAR);
-    GFileSetContentsFlags flags =
-        special ? G_FILE_SET_CONTENTS_NONE : G_FILE_SET_CONTENTS_CONSISTENT;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(target, text, -1, flags, 0666, &error))
-        return CLI_FAIL(err, RC_EIO, "cannot write %s: %s", path, error->message);
-    return RC_OK;
+    return rc_file_write(path, text, err);
 }

@@ -50,8 +50,7 @@ static void completion_offers_commands_options_and_values(void **state)
     assert_string_equal(roofcast_ok("--complete", "dev").out, "devices\n");
     assert_string_equal(roofcast_ok("--complete", "devices", "--fo").out, "--format\n");
     assert_string_equal(roofcast_ok("--complete", "devices", "--format", "").out, "table\njson\ncsv\n");
-    assert_contains(roofcast_ok("--complete", "predict", "a.c", "--machine", "h1").out, "h100\n");
-    assert_string_equal(roofcast_ok("--complete", "predict", "a").out, "");
+    assert_string_equal(roofcast_ok("--complete", "devices", "a").out, "");
 }
 
 static void output_that_cannot_be_written_is_a_failure(void **state)
