@@ -245,10 +245,12 @@ static rc_status check_destination(const cli_args *args, const char *option, rc_
         return RC_OK;
     for (size_t i = 0; i < args->input_count; i++)
         if (is_same_file(path, args->inputs[i]))
-            return CLI_FAIL(err, RC_EINVAL, "--%s %s: that file is also an input; name another", option, path);
+            return CLI_FAIL(err, RC_EINVAL, "--%s %s: that file is also an input; name another",
+                            option, path);
     g_autofree char *folder = g_path_get_dirname(path);
     if (!*path || !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return CLI_FAIL(err, RC_EIO, "--%s \"%s\": expected a file in a folder that exists", option, path);
+        return CLI_FAIL(err, RC_EIO, "--%s \"%s\": expected a file in a folder that exists", option,
+                        path);
     return RC_OK;
 }
 

@@ -49,7 +49,8 @@ static void completion_offers_commands_options_and_values(void **state)
     (void)state;
     assert_string_equal(roofcast_ok("--complete", "dev").out, "devices\n");
     assert_string_equal(roofcast_ok("--complete", "devices", "--fo").out, "--format\n");
-    assert_string_equal(roofcast_ok("--complete", "devices", "--format", "").out, "table\njson\ncsv\n");
+    assert_string_equal(roofcast_ok("--complete", "devices", "--format", "").out,
+                        "table\njson\ncsv\n");
     assert_string_equal(roofcast_ok("--complete", "devices", "a").out, "");
 }
 

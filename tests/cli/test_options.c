@@ -54,7 +54,8 @@ static void compiler_arguments_keep_their_order_in_either_form(void **state)
     (void)state;
     rc_error err;
     cli_args args;
-    assert_ok(parse(WORDS("-DN=4", "-I", "my héaders", "a.c", "-Iinc", "-D", "F"), &args, &err), err);
+    assert_ok(parse(WORDS("-DN=4", "-I", "my héaders", "a.c", "-Iinc", "-D", "F"), &args, &err),
+              err);
     g_autofree char *joined = g_strjoinv("|", (char **)args.source.arguments);
     assert_string_equal(joined, "-DN=4|-Imy héaders|-Iinc|-DF");
     assert_int_equal(args.source.argument_count, 4);

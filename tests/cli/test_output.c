@@ -84,12 +84,12 @@ static void json_has_a_schema_and_null_for_the_unknown(void **state)
     (void)state;
     g_autofree char *text = printed_results(CLI_JSON);
     g_autoptr(json_t) printed = json_loads(text, 0, NULL);
-    g_autoptr(json_t) expected = json_loads(
-        "{\"schema\": 1, \"results\": ["
-        "{\"app\": \"=1+1, \\\"sum\\\"\", \"sizes\": {\"n\": 5000000000, \"a\": 0.5},"
-        " \"time_interval_s\": [-1.5, 2], \"notes\": [\"one\", \"two\"]},"
-        "{\"app\": \"caf\\ufffd\", \"time_interval_s\": null, \"energy_j\": null}]}",
-        0, NULL);
+    g_autoptr(json_t) expected =
+        json_loads("{\"schema\": 1, \"results\": ["
+                   "{\"app\": \"=1+1, \\\"sum\\\"\", \"sizes\": {\"n\": 5000000000, \"a\": 0.5},"
+                   " \"time_interval_s\": [-1.5, 2], \"notes\": [\"one\", \"two\"]},"
+                   "{\"app\": \"caf\\ufffd\", \"time_interval_s\": null, \"energy_j\": null}]}",
+                   0, NULL);
     assert_true(json_equal(printed, expected));
 }
 

@@ -92,8 +92,7 @@ static void add_bars_and_map(cli_page *page)
 static void a_page_shows_names_as_text_and_values_on_hover(void **state)
 {
     (void)state;
-    const char *path = g_getenv("ROOFCAST_KEEP_PAGE");
-    path = path ? path : scratch_file("rapport été.html", NULL);
+    const char *path = scratch_file("rapport été.html", NULL);
     g_autoptr(cli_page) page = cli_page_create("%s", AWKWARD);
     cli_page_lead(page, "Lead %s", AWKWARD);
     add_plots(page);

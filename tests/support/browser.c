@@ -55,15 +55,24 @@ const char *browser_check_page(const char *path)
     if (!chromium)
         skip();
     g_autofree char *uri = inspected_copy_uri(path);
-    g_autofree char *profile = g_strconcat("--user-data-dir=", scratch_file("chromium", NULL), NULL);
+    g_autofree char *profile =
+        g_strconcat("--user-data-dir=", scratch_file("chromium", NULL), NULL);
     /* Chromium's sandbox refuses to start as root, which is how containers run tests. */
-    const char *argv[] = {chromium, "--headless", "--no-sandbox", "--disable-gpu",
-                          "--disable-background-networking", "--window-size=1280,900", profile,
-                          "--dump-dom", uri, NULL};
+    const char *argv[] = {chromium,
+                          "--headless",
+                          "--no-sandbox",
+                          "--disable-gpu",
+                          "--disable-background-networking",
+                          "--host-resolver-rules=MAP * ~NOTFOUND",
+                          "--window-size=1280,900",
+                          profile,
+                          "--dump-dom",
+                          uri,
+                          NULL};
     g_autofree char *dom = NULL;
     g_autofree char *messages = NULL;
-    assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &dom, &messages,
-                             NULL, NULL));
+    assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &dom,
+                             &messages, NULL, NULL));
     const char *start = strstr(dom, ">INSPECTED:");
     if (!start)
         check_fail(__FILE__, __LINE__, "Chromium did not open the page: %s", messages);
