@@ -44,6 +44,16 @@ static const char *about_node(rc_arena *arena, const rc_node *node)
     return NULL;
 }
 
+static bool guesses_work(const rc_node *node)
+{
+    if (node->kind == RC_NODE_KERNEL)
+        return node->stmt->kernel->counts != NULL;
+    if (node->kind == RC_NODE_LOOP)
+        return node->loop->trips || node->unknown;
+    return node->kind == RC_NODE_OPAQUE || node->odds ||
+           (node->kind == RC_NODE_IF && node->unknown && rc_node_is_exit(node));
+}
+
 void rc_workload_list_assumptions(rc_workload *workload)
 {
     const GPtrArray *inherited[] = {workload->descriptor->assumptions,
@@ -52,7 +62,9 @@ void rc_workload_list_assumptions(rc_workload *workload)
         for (guint i = 0; i < inherited[list]->len; i++)
             rc_assumptions_add(workload->assumptions, g_ptr_array_index(inherited[list], i));
     for (guint id = 0; id < workload->graph->nodes->len; id++) {
-        const char *text = about_node(workload->arena, rc_graph_node(workload->graph, id));
+        const rc_node *node = rc_graph_node(workload->graph, id);
+        const char *text = about_node(workload->arena, node);
+        workload->guessed_work |= guesses_work(node);
         if (text)
             rc_assumptions_add(workload->assumptions, text);
     }

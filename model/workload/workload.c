@@ -16,7 +16,8 @@ static void size_arrays(rc_workload *workload)
 {
     const rc_descriptor *descriptor = workload->descriptor;
     const GPtrArray *regions = workload->graph->regions;
-    g_autofree bool *on_device = g_new0(bool, descriptor->variables->len + 1);
+    bool *on_device = workload->on_device =
+        RC_NEW(workload->arena, bool, descriptor->variables->len);
     for (guint id = 0; id < regions->len; id++) {
         const rc_region *region = g_ptr_array_index(regions, id);
         for (guint i = 0; region->kernel && i < region->accesses->len; i++)
@@ -24,14 +25,14 @@ static void size_arrays(rc_workload *workload)
     }
     for (guint id = 0; id < descriptor->variables->len; id++) {
         const rc_variable *array = rc_descriptor_variable(descriptor, id);
+        bool own = array->scope == RC_SCOPE_PRIVATE || array->scope == RC_SCOPE_SHARED;
+        on_device[id] &= array->rank > 0 && !own;
         if (array->rank == 0)
             continue;
         double bytes = (double)workload->binding->elements[id] *
                        (array->fields ? array->element_bytes : rc_type_bytes(array->type));
         workload->array_bytes[id] = bytes;
-        if (array->scope == RC_SCOPE_PRIVATE || array->scope == RC_SCOPE_SHARED)
-            continue;
-        workload->host_bytes += bytes;
+        workload->host_bytes += own ? 0 : bytes;
         workload->device_bytes += on_device[id] ? bytes : 0;
     }
 }

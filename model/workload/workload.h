@@ -99,6 +99,8 @@ struct rc_workload {
     GPtrArray *assumptions; /**< Of const char *. */
     double *executions;     /**< By block id, over the whole call. */
     double *array_bytes;    /**< By variable id. */
+    bool *on_device;        /**< By variable id: the arrays that kernels use. */
+    bool guessed_work; /**< The amount of work rests on assumed data, stated costs or counts. */
     double flops;
     double launches;
     double waits;        /**< Wait steps executed. */

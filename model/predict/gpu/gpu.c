@@ -1,0 +1,166 @@
+/* Lays a launch out on the multiprocessors, and combines its limits into a time. */
+#include <math.h>
+#include <string.h>
+
+#include "model/predict/gpu/launch.h"
+
+enum {
+    REGISTER_GRAIN = 8,
+    COUNTS_REGISTERS = 32
+};
+
+bool rc_gpu_reads_back(const rc_kernel *kernel)
+{
+    for (int i = 0; i < kernel->reduction_count; i++)
+        if (kernel->reductions[i].variable->rank == 0)
+            return true;
+    return kernel->kept_count > 0;
+}
+
+double rc_gpu_wait_s(const rc_profiled_device *device)
+{
+    const rc_gpu_launch *launch = &device->gpu.launch;
+    return fmax(launch->alone_s.value - launch->queued_s.value, 0);
+}
+
+static double shared_bytes(const rc_instance *instance)
+{
+    double bytes = 0;
+    for (guint id = 0; id < instance->graph->descriptor->variables->len; id++) {
+        const rc_variable *array = rc_descriptor_variable(instance->graph->descriptor, id);
+        bool used = false;
+        for (guint i = 0; array->scope == RC_SCOPE_SHARED && i < instance->region->accesses->len;
+             i++)
+            used |= rc_region_access(instance->region, i)->array == array;
+        bytes += used ? instance->array_bytes[id] : 0;
+    }
+    return bytes;
+}
+
+static void lay_out(rc_gpu_launch_model *model)
+{
+    const rc_instance *instance = model->instance;
+    const rc_gpu *gpu = model->gpu;
+    double multiprocessors = gpu->multiprocessors.value;
+    double threads = instance->block_items > 0 ? instance->block_items : RC_PLAIN_BLOCK_THREADS;
+    double blocks = ceil(instance->items / threads);
+    double registers = instance->counts ? COUNTS_REGISTERS : rc_gpu_registers(instance);
+    double allocated = ceil(registers / REGISTER_GRAIN) * REGISTER_GRAIN * threads;
+    double fitting = fmin(
+        fmin(gpu->blocks_per_multiprocessor.value, gpu->threads_per_multiprocessor.value / threads),
+        fmin(gpu->registers_per_multiprocessor.value / allocated,
+             gpu->shared_bytes_per_multiprocessor.value / shared_bytes(instance)));
+    double most_blocks = ceil(blocks / multiprocessors);
+
+    model->block_threads = threads;
+    model->warps = ceil(instance->items / RC_LANES);
+    model->counters.blocks = blocks;
+    model->counters.registers = registers;
+    model->resident_blocks = fmin(fmax(floor(fitting), 1), most_blocks);
+    model->busy_multiprocessors = fmin(blocks, multiprocessors);
+    model->crowding =
+        fmin(most_blocks * ceil(threads / RC_LANES), model->warps) * multiprocessors / model->warps;
+    model->cycle_s = 1 / gpu->clock_hz.value;
+    model->slot_s = RC_LANES / gpu->real[RC_SINGLE][RC_COST_FMA].rate_per_s.value;
+}
+
+/* Each multiprocessor runs its blocks in waves, and a launch lasts as long as its slowest warp. */
+static void charge_chains(rc_gpu_launch_model *model, double chain_s)
+{
+    double waves =
+        ceil(model->counters.blocks / model->gpu->multiprocessors.value) / model->resident_blocks;
+    double block_s = model->tuning[RC_GPU_BLOCK_CYCLES] * model->cycle_s;
+    chain_s *= model->tuning[RC_GPU_CHAIN_SCALE];
+    double time_s =
+        fmax(waves * (chain_s + block_s) - block_s, model->instance->slowest_warp * chain_s);
+    rc_estimate_charge(model->estimate, RC_LIMIT_LATENCY, time_s,
+                       model->instance->region->node->line);
+}
+
+static double norm(double a, double b, double order)
+{
+    double most = fmax(a, b);
+    return most > 0 ? most * pow(pow(a / most, order) + pow(b / most, order), 1 / order) : 0;
+}
+
+/* Resources overlap almost fully with one another, and less so with waiting, since a warp that
+ * queues for one is not advancing its chain. The pipes sit behind the schedulers, and dispatch and
+ * atomics run apart from the multiprocessors, so those only take the greater. */
+static double combine_limits(const rc_gpu_launch_model *model)
+{
+    const rc_estimate *estimate = model->estimate;
+    const char *const core[] = {RC_LIMIT_ISSUE, RC_LIMIT_F32, RC_LIMIT_F64, RC_LIMIT_INTEGER};
+    const char *const levels[] = {RC_LIMIT_L1, RC_LIMIT_L2, RC_LIMIT_MEMORY};
+    double time_s = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(core); i++)
+        time_s = fmax(time_s, rc_estimate_limit(estimate, core[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
+        time_s = norm(time_s, rc_estimate_limit(estimate, levels[i]),
+                      model->tuning[RC_GPU_RATE_OVERLAP]);
+    time_s = norm(time_s, rc_estimate_limit(estimate, RC_LIMIT_LATENCY),
+                  model->tuning[RC_GPU_LATENCY_OVERLAP]);
+    double apart_s = fmax(rc_estimate_limit(estimate, RC_LIMIT_DISPATCH),
+                          rc_estimate_limit(estimate, RC_LIMIT_ATOMICS));
+    return norm(time_s, apart_s, 2 * model->tuning[RC_GPU_RATE_OVERLAP]);
+}
+
+static void set_bounds(const rc_gpu_launch_model *model)
+{
+    const rc_gpu *gpu = model->gpu;
+    rc_estimate *estimate = model->estimate;
+    double bytes = model->instance->touched_bytes;
+    double best_rate =
+        fmax(gpu->memory.read_bytes_per_s.value, gpu->memory.write_bytes_per_s.value);
+    estimate->memory_bytes = model->counters.memory_read_bytes + model->counters.memory_write_bytes;
+    estimate->floor_s =
+        fmax(model->least_flops_s,
+             fmax(fmin(bytes - gpu->l2.capacity_bytes.value, estimate->memory_bytes) / best_rate,
+                  bytes / gpu->l1.read_bytes_per_s.value));
+    estimate->roofline_s = fmax(model->least_flops_s, bytes / gpu->memory.read_bytes_per_s.value);
+}
+
+static double launch_s(const rc_gpu_launch_model *model, bool waited, double work_s)
+{
+    const rc_gpu_launch *launch = &model->gpu->launch;
+    if (rc_gpu_reads_back(model->instance->region->kernel))
+        return launch->read_back_s.value;
+    if (waited)
+        return launch->alone_s.value;
+    return fmax(launch->queued_s.value - work_s, launch->fixed_s.value);
+}
+
+void rc_gpu_estimate(const rc_instance *instance, const rc_profiled_device *device, bool waited,
+                     rc_estimate *estimate, rc_gpu_counters *counters)
+{
+    *estimate = (rc_estimate){.watts = device->power.idle_w.value};
+    g_autofree rc_gpu_load *loads = g_new0(rc_gpu_load, instance->region->accesses->len + 1);
+    g_autofree double *slots = g_new0(double, instance->graph->blocks->len);
+    rc_gpu_launch_model model = {.instance = instance,
+                                 .device = device,
+                                 .gpu = &device->gpu,
+                                 .estimate = estimate,
+                                 .loads = loads,
+                                 .slots = slots};
+    for (int i = 0; i < RC_GPU_COEFFICIENT_COUNT; i++)
+        model.tuning[i] = rc_coefficient_value(&rc_gpu_coefficients[i], device);
+    if (instance->items > 0) {
+        int line = instance->region->node->line;
+        lay_out(&model);
+        if (!instance->counts) {
+            rc_gpu_charge_instructions(&model);
+            rc_gpu_charge_memory(&model);
+        }
+        charge_chains(&model,
+                      instance->counts ? rc_gpu_charge_counts(&model) : rc_gpu_chain_s(&model));
+        double block_s = rc_curve_at(&model.gpu->launch.block_s_by_threads, model.block_threads);
+        rc_estimate_charge(estimate, RC_LIMIT_DISPATCH, model.counters.blocks * block_s, line);
+        set_bounds(&model);
+        double work_s = fmax(combine_limits(&model), estimate->floor_s);
+        estimate->launch_s = launch_s(&model, waited, work_s);
+        estimate->time_s = estimate->launch_s + work_s;
+        estimate->watts = rc_gpu_watts(&model);
+        rc_estimate_charge(estimate, "launch", estimate->launch_s, line);
+    }
+    if (counters)
+        *counters = model.counters;
+}

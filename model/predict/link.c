@@ -1,0 +1,24 @@
+#include "model/predict/link.h"
+
+double rc_link_copy_s(const rc_profiled_device *device, double bytes, bool to_device, bool pinned)
+{
+    const rc_link *link = &device->gpu.link;
+    if (pinned)
+        return rc_transfer_s(to_device ? &link->to_device_pinned : &link->to_host_pinned, bytes);
+    return rc_transfer_s(to_device ? &link->to_device_pageable : &link->to_host_pageable, bytes);
+}
+
+double rc_link_one_off_s(const rc_profiled_device *device, const rc_workload *workload, bool pinned)
+{
+    const rc_gpu_startup *startup = &device->gpu.startup;
+    double time_s = startup->context_s.value, allocated = 0;
+    for (guint id = 0; id < workload->descriptor->variables->len; id++) {
+        if (!workload->on_device[id])
+            continue;
+        time_s += rc_curve_at(&startup->allocate_s_by_bytes, MAX(workload->array_bytes[id], 1));
+        allocated += workload->array_bytes[id];
+    }
+    if (workload->device_bytes > allocated)
+        time_s += rc_curve_at(&startup->allocate_s_by_bytes, workload->device_bytes - allocated);
+    return time_s + (pinned ? workload->device_bytes / startup->pin_bytes_per_s.value : 0);
+}

@@ -1,0 +1,254 @@
+/* Sums the device models' estimates over a workload's instances into one prediction. */
+#include "roofcast/predict.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "model/predict/cpu/cpu.h"
+#include "model/predict/gpu/gpu.h"
+#include "model/predict/interval.h"
+#include "model/predict/link.h"
+#include "model/predict/prediction.h"
+#include "model/support/error.h"
+#include "model/workload/assumptions.h"
+
+typedef struct {
+    const rc_workload *workload;
+    const rc_profiled_device *device, *host;
+    rc_predict_options options;
+    rc_arena *arena;
+    rc_prediction *result;
+    GArray *kernels;
+    GPtrArray *notes;  /**< Of strings that it owns. */
+    rc_estimate whole; /**< The limits over all regions. */
+    bool offloads;     /**< The device is a GPU, and something is launched on it. */
+    bool needs_wait;   /**< Launches are still queued. */
+} predictor;
+
+static bool runs_on_device(const predictor *p, const rc_region *region)
+{
+    const rc_kernel *kernel = region->kernel;
+    return p->offloads && kernel && (!kernel->counts || kernel->counts->items);
+}
+
+static void estimate_instance(predictor *p, guint index, rc_estimate *estimate)
+{
+    const rc_instance *instance = rc_workload_instance(p->workload, index);
+    if (!runs_on_device(p, instance->region)) {
+        rc_cpu_estimate(instance, p->host, &p->options, estimate, p->notes);
+        if (p->offloads)
+            estimate->watts = p->device->power.idle_w.value;
+        return;
+    }
+    bool waited = instance->runs == 1 && index + 1 == p->workload->instances->len;
+    rc_gpu_estimate(instance, p->device, waited, estimate, NULL);
+    p->needs_wait = !waited && !rc_gpu_reads_back(instance->region->kernel);
+}
+
+static void add_limits(rc_estimate *sum, const rc_estimate *estimate, double runs)
+{
+    for (int i = 0; i < estimate->limit_count; i++) {
+        const rc_limit *limit = &estimate->limits[i];
+        rc_estimate_charge(sum, limit->name, runs * limit->time_s, limit->line);
+    }
+}
+
+static int compare_limits(const void *left, const void *right)
+{
+    const rc_limit *a = left, *b = right;
+    return (a->time_s < b->time_s) - (a->time_s > b->time_s);
+}
+
+static void add_interval(predictor *p, double time_s, bool on_host, bool from_counts)
+{
+    double factor = rc_interval_factor(on_host ? p->host : p->device, from_counts);
+    p->result->compute_s += time_s;
+    p->result->compute_interval_s[0] += time_s / factor;
+    p->result->compute_interval_s[1] += time_s * factor;
+}
+
+/* Predicts the region whose instances start at `index`, and returns the index after them. */
+static guint predict_region(predictor *p, guint index)
+{
+    const rc_region *region = rc_workload_instance(p->workload, index)->region;
+    rc_kernel_prediction kernel = {.name = rc_arena_printf(p->arena, "%s", region->name),
+                                   .line = region->node->line,
+                                   .on_host = !runs_on_device(p, region)};
+    rc_estimate sum = {0};
+    for (; index < p->workload->instances->len; index++) {
+        const rc_instance *instance = rc_workload_instance(p->workload, index);
+        if (instance->region != region)
+            break;
+        rc_estimate estimate;
+        estimate_instance(p, index, &estimate);
+        double runs = instance->runs;
+        add_limits(&sum, &estimate, runs);
+        kernel.parallel |= !kernel.on_host || rc_cpu_threads(instance, p->host, &p->options) > 1;
+        kernel.launches += runs;
+        kernel.items += runs * instance->items;
+        kernel.flops += runs * instance->flops;
+        kernel.memory_bytes += runs * estimate.memory_bytes;
+        kernel.time_s += runs * estimate.time_s;
+        kernel.launch_s += runs * estimate.launch_s;
+        kernel.floor_s += runs * estimate.floor_s;
+        p->result->roofline_s += runs * estimate.roofline_s;
+        p->result->energy_j += runs * estimate.time_s * estimate.watts;
+    }
+    qsort(sum.limits, sum.limit_count, sizeof(rc_limit), compare_limits);
+    kernel.items /= kernel.launches > 0 ? kernel.launches : 1;
+    kernel.launches = round(kernel.launches);
+    kernel.flops = round(kernel.flops);
+    kernel.limits = rc_arena_copy(p->arena, sum.limits, sum.limit_count, sizeof(rc_limit));
+    kernel.limit_count = sum.limit_count;
+    kernel.bound = sum.limit_count > 0 ? sum.limits[0].name : "nothing";
+    g_array_append_val(p->kernels, kernel);
+
+    bool stranded = kernel.on_host && p->device != p->host;
+    rc_estimate_charge(&p->whole, stranded ? "serial host code" : kernel.bound, kernel.time_s, 0);
+    add_interval(p, kernel.time_s, kernel.on_host, region->kernel && region->kernel->counts);
+    p->result->floor_s += kernel.floor_s;
+    return index;
+}
+
+static void predict_compute(predictor *p)
+{
+    rc_prediction *result = p->result;
+    for (guint index = 0; index < p->workload->instances->len;)
+        index = predict_region(p, index);
+    add_interval(p, rc_cpu_host_code_s(p->workload, p->host, &p->options), true, false);
+    if (p->offloads) {
+        double waits = fmax(p->workload->waits - 1, 0) + p->needs_wait;
+        add_interval(p, waits * rc_gpu_wait_s(p->device), false, false);
+        result->energy_j += waits * rc_gpu_wait_s(p->device) * p->device->power.idle_w.value;
+    }
+    qsort(p->whole.limits, p->whole.limit_count, sizeof(rc_limit), compare_limits);
+    result->bound = p->whole.limit_count > 0 ? p->whole.limits[0].name : "serial host code";
+    result->compute_interval_s[0] = fmax(result->compute_interval_s[0], result->floor_s);
+    if (p->kernels->len == 0)
+        result->energy_j = NAN;
+}
+
+static void predict_transfers(predictor *p)
+{
+    rc_prediction *result = p->result;
+    const GArray *transfers = p->workload->transfers;
+    for (guint i = 0; i < transfers->len; i++) {
+        const rc_shipment *copy = &g_array_index(transfers, rc_shipment, i);
+        *(copy->to_device ? &result->bytes_in : &result->bytes_out) += copy->count * copy->bytes;
+        result->transfer_s += copy->count * rc_link_copy_s(p->device, copy->bytes, copy->to_device,
+                                                           p->options.pinned);
+    }
+    result->one_off_s = rc_link_one_off_s(p->device, p->workload, p->options.pinned);
+}
+
+static void withhold_times(rc_prediction *result)
+{
+    result->compute_s = result->transfer_s = result->total_s = result->one_off_s = NAN;
+    result->compute_interval_s[0] = result->compute_interval_s[1] = NAN;
+    result->floor_s = result->roofline_s = result->energy_j = NAN;
+    result->bound = "does not fit in memory";
+}
+
+void rc_prediction_assume(rc_owned_prediction *prediction, const char *text)
+{
+    rc_assumptions_add(prediction->assumptions, rc_arena_printf(prediction->arena, "%s", text));
+    prediction->public.assumptions = (const char *const *)prediction->assumptions->pdata;
+    prediction->public.assumption_count = prediction->assumptions->len;
+}
+
+static void list_assumptions(predictor *p, rc_owned_prediction *owned)
+{
+    const rc_profiled_device *device = p->device;
+    if (p->host->host_from)
+        g_ptr_array_add(p->notes,
+                        g_strdup_printf("the CPU is that of the profile `%s`", p->host->host_from));
+    if (device->kind == RC_PROFILED_GPU && !p->offloads)
+        g_ptr_array_add(p->notes,
+                        g_strdup("no loop runs in parallel, so all of it stays on the host"));
+    if (p->offloads)
+        g_ptr_array_add(p->notes,
+                        g_strdup_printf("whole arrays are copied from %s memory in every call",
+                                        p->options.pinned ? "pinned" : "pageable"));
+    if (rc_device_specified_share(device) > 0.25)
+        g_ptr_array_add(p->notes, g_strdup_printf("the main figures of %s are specified, not "
+                                                  "measured, so the interval is wider",
+                                                  device->name));
+    const GPtrArray *lists[] = {p->workload->assumptions, p->notes};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (guint i = 0; i < lists[list]->len; i++)
+            rc_prediction_assume(owned, g_ptr_array_index(lists[list], i));
+}
+
+/* A device without double precision has no rate for it, only a default. */
+static rc_status check_precision(const rc_workload *workload, const rc_profiled_device *device,
+                                 rc_error *err)
+{
+    if (device->kind != RC_PROFILED_GPU ||
+        device->peak_flops[RC_DOUBLE].origin != RC_ORIGIN_UNMEASURED)
+        return RC_OK;
+    for (guint id = 0; id < workload->graph->nodes->len; id++) {
+        const rc_node *node = rc_graph_node(workload->graph, id);
+        const rc_region *region = node->block->region;
+        if (node->live && node->kind == RC_NODE_OPERATOR && node->type == RC_F64 && region &&
+            region->kernel)
+            return RC_FAIL(err, RC_EINVAL,
+                           "%s:%d: this needs double precision, which was not measured on %s (%s); "
+                           "use float, or choose another --device",
+                           workload->descriptor->source, node->line, device->name, device->place);
+    }
+    return RC_OK;
+}
+
+rc_status rc_predict(const rc_workload *workload, const rc_profile *profile, const char *device,
+                     const rc_predict_options *options, rc_prediction **out, rc_error *err)
+{
+    predictor p = {.workload = workload, .options = options ? *options : (rc_predict_options){0}};
+    rc_status status = rc_profile_device(profile, device, &p.device, err);
+    if (status == RC_OK)
+        status = rc_profile_device(profile, "cpu", &p.host, err);
+    if (status == RC_OK)
+        status = check_precision(workload, p.device, err);
+    if (status != RC_OK)
+        return status;
+
+    rc_owned_prediction *owned = g_new0(rc_owned_prediction, 1);
+    rc_prediction *result = p.result = &owned->public;
+    p.arena = owned->arena = rc_arena_create();
+    owned->assumptions = rc_arena_pointers(p.arena);
+    owned->machine = rc_arena_printf(p.arena, "%s", profile->name);
+    owned->guessed_work = workload->guessed_work;
+    p.kernels = owned->kernels = rc_arena_array(p.arena, sizeof(rc_kernel_prediction));
+    p.notes = g_ptr_array_new_with_free_func(g_free);
+    p.offloads = p.device->kind == RC_PROFILED_GPU && workload->launches > 0;
+    result->device = rc_arena_printf(p.arena, "%s", p.device->name);
+    result->kind = p.device->kind == RC_PROFILED_GPU ? "gpu" : "cpu";
+    result->flops = workload->flops;
+    result->launches = workload->launches;
+    result->data_bytes = p.offloads ? workload->device_bytes : workload->host_bytes;
+    result->capacity_bytes = p.offloads ? p.device->gpu.memory.capacity_bytes.value
+                                        : p.host->cpu.memory.capacity_bytes.value;
+    result->fits = !(result->data_bytes > result->capacity_bytes);
+
+    if (p.offloads)
+        predict_transfers(&p);
+    if (result->fits)
+        predict_compute(&p);
+    result->total_s = result->compute_s + result->transfer_s;
+    if (!result->fits)
+        withhold_times(result);
+    result->kernels = (const rc_kernel_prediction *)(void *)p.kernels->data;
+    result->kernel_count = p.kernels->len;
+    list_assumptions(&p, owned);
+    g_ptr_array_unref(p.notes);
+    *out = result;
+    return RC_OK;
+}
+
+void rc_prediction_destroy(rc_prediction *prediction)
+{
+    rc_owned_prediction *owned = (rc_owned_prediction *)prediction;
+    if (!owned)
+        return;
+    rc_arena_destroy(owned->arena);
+    g_free(owned);
+}

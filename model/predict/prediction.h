@@ -1,0 +1,21 @@
+/* A prediction's private side. */
+#ifndef RC_PREDICT_PREDICTION_H
+#define RC_PREDICT_PREDICTION_H
+
+#include "model/support/arena.h"
+#include "roofcast/predict.h"
+
+/** The public part comes first, so that its address is the whole's. */
+typedef struct {
+    rc_prediction public;
+    rc_arena *arena;
+    GArray *kernels;        /**< Behind `public.kernels`. */
+    GPtrArray *assumptions; /**< Behind `public.assumptions`. */
+    const char *machine;
+    bool guessed_work; /**< The amount of work rests on assumed data, stated costs or counts. */
+} rc_owned_prediction;
+
+/** Lists one more assumption; `text` is copied. */
+void rc_prediction_assume(rc_owned_prediction *prediction, const char *text);
+
+#endif
