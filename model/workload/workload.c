@@ -62,22 +62,6 @@ static void total_instances(rc_workload *workload)
     workload->launches = round(workload->launches);
 }
 
-static void add_planned_transfers(rc_workload *workload)
-{
-    const GArray *moves = rc_moves_plan(workload->arena, workload->descriptor);
-    for (guint i = 0; i < moves->len; i++) {
-        const rc_move *move = &g_array_index(moves, rc_move, i);
-        const rc_block *block =
-            move->stmt ? workload->graph->stmt_blocks[move->stmt->id] : workload->graph->root;
-        rc_workload_add_transfer(workload,
-                                 (rc_shipment){.array = move->array,
-                                               .to_device = move->to_device,
-                                               .bytes = workload->array_bytes[move->array->id],
-                                               .count = round(workload->executions[block->id]),
-                                               .per_call = !move->stmt});
-    }
-}
-
 /* The instances of one region: a stretch of the workload's list. */
 typedef struct {
     guint first, count;
@@ -163,7 +147,6 @@ rc_status rc_workload_create(const rc_descriptor *descriptor, const rc_size *siz
     if (status != RC_OK)
         goto done;
     total_instances(workload);
-    add_planned_transfers(workload);
     measure_footprints(workload);
     rc_workload_list_assumptions(workload);
     *out = g_steal_pointer(&workload);
