@@ -48,9 +48,8 @@ static rc_status check_devices(const cli_args *args, const char *const *present,
     return RC_OK;
 }
 
-rc_status cli_machines_load(const cli_args *args, cli_machines **out, rc_error *err)
+static rc_status fill(const cli_args *args, cli_machines *machines, rc_error *err)
 {
-    g_autoptr(cli_machines) machines = g_new0(cli_machines, 1);
     machines->count = args->machine_count;
     machines->profiles = g_new0(rc_profile *, machines->count);
     machines->names = g_new0(const char *, machines->count);
@@ -62,9 +61,17 @@ rc_status cli_machines_load(const cli_args *args, cli_machines **out, rc_error *
     name_machines(args, machines);
     g_autoptr(GArray) present = g_array_new(TRUE, FALSE, sizeof(const char *));
     select_targets(args, machines, present);
-    rc_status status = check_devices(args, &g_array_index(present, const char *, 0), err);
+    return check_devices(args, &g_array_index(present, const char *, 0), err);
+}
+
+rc_status cli_machines_load(const cli_args *args, cli_machines **out, rc_error *err)
+{
+    cli_machines *machines = g_new0(cli_machines, 1);
+    rc_status status = fill(args, machines, err);
     if (status == RC_OK)
-        *out = g_steal_pointer(&machines);
+        *out = machines;
+    else
+        cli_machines_destroy(machines);
     return status;
 }
 

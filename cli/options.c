@@ -151,9 +151,10 @@ static rc_status record(const cli_option *option, const char *value, cli_args *a
 static rc_status unknown_option(const cli_command *command, const GPtrArray *options,
                                 const char *word, rc_error *err)
 {
-    g_autofree const char **names = g_new0(const char *, options->len + 1);
+    g_autoptr(GArray) list = g_array_new(TRUE, FALSE, sizeof(const char *));
     for (guint i = 0; i < options->len; i++)
-        names[i] = ((const cli_option *)options->pdata[i])->name;
+        g_array_append_val(list, ((const cli_option *)options->pdata[i])->name);
+    const char *const *names = &g_array_index(list, const char *, 0);
     g_autofree char *typed = g_strndup(word, strcspn(word, "="));
     const char *name = typed + strspn(typed, "-");
     if (g_str_has_prefix(word, "--") && g_strv_contains(names, name))
@@ -184,19 +185,21 @@ static rc_status scan(const cli_command *command, int argc, char **argv, cli_arg
 {
     g_autoptr(GPtrArray) options = cli_options_of(command);
     g_autoptr(GString) letters = g_string_new("-:");
-    g_autofree struct option *longs = g_new0(struct option, options->len + 1);
+    g_autoptr(GArray) longs = g_array_new(TRUE, FALSE, sizeof(struct option));
     for (guint i = 0; i < options->len; i++) {
         const cli_option *option = options->pdata[i];
-        longs[i].name = option->name;
-        longs[i].has_arg = option->value ? required_argument : no_argument;
-        longs[i].val = FIRST_LONG_CODE + (int)i;
+        struct option entry = {.name = option->name,
+                               .has_arg = option->value ? required_argument : no_argument,
+                               .val = FIRST_LONG_CODE + (int)i};
+        g_array_append_val(longs, entry);
         if (option->letter)
             g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
     }
     optind = 0;
     for (;;) {
         const char *word = argv[MAX(optind, 1)];
-        int code = getopt_long(argc, argv, letters->str, longs, NULL);
+        int code =
+            getopt_long(argc, argv, letters->str, &g_array_index(longs, struct option, 0), NULL);
         if (code == -1)
             break;
         if (code == OPERAND_CODE) {

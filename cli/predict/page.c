@@ -149,7 +149,7 @@ static void add_limit_bars(cli_page *page, const rc_prediction *prediction)
 static void add_source(cli_page *page, const char *path, const rc_prediction *prediction)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    g_autofree cli_source_note *notes = g_new0(cli_source_note, 2 * prediction->kernel_count + 1);
+    cli_source_note *notes = g_new0(cli_source_note, 2 * prediction->kernel_count + 1);
     for (size_t k = 0; k < prediction->kernel_count; k++) {
         const rc_kernel_prediction *kernel = &prediction->kernels[k];
         double share = kernel->time_s / prediction->compute_s;
@@ -164,6 +164,7 @@ static void add_source(cli_page *page, const char *path, const rc_prediction *pr
         g_ptr_array_add(texts, limit);
     }
     cli_page_source(page, path, notes, texts->len);
+    g_free(notes);
 }
 
 static void add_device(cli_page *page, const cli_forecast *forecast, size_t shown, size_t target)

@@ -13,7 +13,8 @@ static int capture(void)
     fflush(stdout);
     int original = dup(STDOUT_FILENO);
     int file = open(scratch_file("stdout", ""), O_WRONLY);
-    assert_int_equal(dup2(file, STDOUT_FILENO), STDOUT_FILENO);
+    if (original < 0 || file < 0 || dup2(file, STDOUT_FILENO) < 0)
+        check_fail(__FILE__, __LINE__, "cannot redirect standard output");
     close(file);
     return original;
 }
