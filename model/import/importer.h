@@ -1,0 +1,48 @@
+/* What the importers share. */
+#ifndef RC_IMPORT_IMPORTER_H
+#define RC_IMPORT_IMPORTER_H
+
+#include <stdbool.h>
+
+#include "model/support/arena.h"
+#include "roofcast/import.h"
+
+typedef struct {
+    const char *path;
+    const char *text;
+} rc_import_file;
+
+typedef struct {
+    rc_arena *arena; /**< Lives as long as the result. */
+    const rc_import_file *files;
+    size_t file_count;
+    rc_import_options options; /**< With a name. */
+    GPtrArray *notes;
+} rc_import_job;
+
+#define RC_IMPORT_NOTE(job, ...)                                                                   \
+    g_ptr_array_add((job)->notes, rc_arena_printf((job)->arena, __VA_ARGS__))
+
+/** Converts the job's files. Release `*yaml` with g_free. */
+typedef rc_status rc_import_fn(const rc_import_job *job, char **yaml, rc_error *err);
+
+rc_import_fn rc_import_ceilings, rc_import_kerncraft, rc_import_nsight, rc_import_perf;
+
+/** Reads a number that a tool printed in its user's locale, such as "1,215,000.00" or "5,40".
+ *  These tools never print three decimals, so a last mark with three digits behind it groups. */
+bool rc_parse_local_number(const char *text, double *out);
+
+/** What one launch of a kernel does. Counts of 0 are left out. */
+typedef struct {
+    const char *name;
+    bool single_precision;
+    double items, flops, integer_ops, bytes_read, bytes_written, working_set_bytes;
+    double launches;
+} rc_counted_kernel;
+
+/** A counts descriptor whose assumptions are the job's notes, checked by reading it back.
+ *  Its size `scale` multiplies every count. */
+rc_status rc_import_counts(const rc_import_job *job, const rc_counted_kernel *kernels, size_t count,
+                           char **yaml, rc_error *err);
+
+#endif
