@@ -28,10 +28,26 @@ static rc_rig_figure time_elements(rc_rig *rig, const rc_rig_test *test,
     return time;
 }
 
-static void measure_by_size(rc_rig *rig, const rc_rig_test *test)
+/* A read that is silent must be able to speak: here it is given zeros to read. */
+static rc_rig_kernel prepare(rc_rig *rig, const rc_rig_test *test)
 {
     rc_rig_kernel kernel = rc_rig_load(rig, test, test->variant);
     kernel.stride = 1;
+    if (!g_str_has_prefix(test->variant, "read"))
+        return kernel;
+    rc_rig_cover(&kernel, 1);
+    rc_rig_clear(rig, rig->out, test->setting);
+    rc_rig_clear(rig, rig->sink, sizeof(uint32_t));
+    rc_rig_swap_buffers(rig);
+    rc_rig_launch(rig, &kernel);
+    rc_rig_swap_buffers(rig);
+    rc_rig_expect(rig, rc_rig_word(rig, rig->sink, 0), 1, 0);
+    return kernel;
+}
+
+static void measure_by_size(rc_rig *rig, const rc_rig_test *test)
+{
+    rc_rig_kernel kernel = prepare(rig, test);
     size_t thread_bytes = test->setting * (g_str_has_prefix(test->variant, "copy") ? 2 : 1);
     size_t most_bytes = MIN(rig->span_bytes / (rig->slow ? 2 : 1), RC_GIB);
     g_autoptr(GArray) sizes = rc_rig_sizes(rig, 64 * RC_KIB, most_bytes);
@@ -44,7 +60,7 @@ static void measure_by_size(rc_rig *rig, const rc_rig_test *test)
 
 static void measure_by_stride(rc_rig *rig, const rc_rig_test *test)
 {
-    rc_rig_kernel kernel = rc_rig_load(rig, test, test->variant);
+    rc_rig_kernel kernel = prepare(rig, test);
     size_t words = MIN(rig->span_bytes / (rig->slow ? 2 : 1), 2UL * RC_GIB) / sizeof(uint32_t);
     for (kernel.stride = 1; kernel.stride <= 128; kernel.stride *= 2) {
         rc_rig_cover(&kernel, words / kernel.stride);
@@ -70,8 +86,9 @@ const rc_rig_test rc_element_tests[] = {
 rc_rig_work rc_copy_case(rc_rig *rig)
 {
     const rc_rig_test *widest = &rc_element_tests[0];
-    rc_rig_kernel kernel = rc_rig_load(rig, widest, widest->variant);
+    rc_rig_kernel kernel = prepare(rig, widest);
     size_t size_bytes = MIN(rig->span_bytes, RC_GIB);
     rc_rig_cover(&kernel, size_bytes / widest->setting);
+    time_elements(rig, widest, &kernel);
     return (rc_rig_work){kernel, 2.0 * size_bytes};
 }

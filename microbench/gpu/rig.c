@@ -87,6 +87,13 @@ void rc_rig_cover(rc_rig_kernel *kernel, uint64_t elements)
     kernel->blocks = (elements + kernel->block_threads - 1) / kernel->block_threads;
 }
 
+void rc_rig_swap_buffers(rc_rig *rig)
+{
+    rc_buffer *written = rig->out;
+    rig->out = rig->in;
+    rig->in = written;
+}
+
 void rc_rig_clear(rc_rig *rig, rc_buffer *buffer, size_t size_bytes)
 {
     if (rig->status == RC_OK)
@@ -172,9 +179,7 @@ static void fill_span(rc_rig *rig, rc_rig_kernel *fill)
     fill->stride = RC_RIG_FILLED;
     rc_rig_cover(fill, rig->span_bytes / sizeof(uint32_t));
     rc_rig_launch(rig, fill);
-    rc_buffer *filled = rig->out;
-    rig->out = rig->in;
-    rig->in = filled;
+    rc_rig_swap_buffers(rig);
 }
 
 /* Buffers must dwarf the last cache. Beyond that, a slow device would only spend time on them. */

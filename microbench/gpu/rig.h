@@ -96,6 +96,9 @@ rc_rig_kernel rc_rig_load(rc_rig *rig, const rc_rig_test *test, const char *name
 /** Makes the grid one thread per element, and `size` their number. */
 void rc_rig_cover(rc_rig_kernel *kernel, uint64_t elements);
 
+/** Exchanges `in` and `out`, so that a kernel can read what was written. */
+void rc_rig_swap_buffers(rc_rig *rig);
+
 void rc_rig_clear(rc_rig *rig, rc_buffer *buffer, size_t size_bytes);
 void rc_rig_copy(rc_rig *rig, rc_copy copy);
 void rc_rig_wait(rc_rig *rig);

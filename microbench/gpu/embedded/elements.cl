@@ -12,7 +12,7 @@ ELEMENT_COPY(copy_4B, u32)
 ELEMENT_COPY(copy_8B, u64)
 ELEMENT_COPY(copy_16B, uint4)
 
-/* A read reports any element that was not filled, and otherwise stores nothing. */
+/* A read stores nothing unless it meets an element that was not filled. */
 KERNEL read_4B(ARGUMENTS(u32, u32))
 {
     if (ITEM < size && (in[ITEM * stride] & 0xffffu) != FILLED)

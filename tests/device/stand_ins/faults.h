@@ -14,8 +14,10 @@ static inline int ordered(const char *name, int usual)
     const char *order = g_getenv(variable);
     if (!order)
         return usual;
-    if (g_str_equal(order, "crash"))
+    if (g_str_equal(order, "crash")) {
+        signal(SIGSEGV, SIG_DFL); /* PoCL's compiler installs a handler. */
         raise(SIGSEGV);
+    }
     while (g_str_equal(order, "hang"))
         pause();
     return (int)strtol(order, NULL, 10);
