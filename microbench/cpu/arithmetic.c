@@ -103,6 +103,7 @@ typedef struct {
     const rc_trial_method *method;
     chains setting;
     double work;
+    bool is_roof, is_headline;
 } recipe;
 
 static recipe step_recipe(const rc_kernel_set *kernels, rc_step step, bool single, bool dependent)
@@ -116,7 +117,10 @@ static recipe step_recipe(const rc_kernel_set *kernels, rc_step step, bool singl
                       .steps = steps,
                       .kernels = kernels,
                       .expected = rc_step_reference(step, count, steps)};
-    return (recipe){&STEP_METHOD, setting, (double)steps * count * lanes};
+    return (recipe){.method = &STEP_METHOD,
+                    .setting = setting,
+                    .work = (double)steps * count * lanes,
+                    .is_roof = step == RC_STEP_FMA && !dependent};
 }
 
 static recipe call_recipe(rc_call call, bool single, bool dependent)
@@ -126,7 +130,9 @@ static recipe call_recipe(rc_call call, bool single, bool dependent)
                       .dependent = dependent,
                       .steps = CALL_STEPS,
                       .expected = CALLS[call].fixed_point};
-    return (recipe){&CALL_METHOD, setting, CALL_STEPS * (dependent ? 1 : RC_SCALAR_CHAINS)};
+    return (recipe){.method = &CALL_METHOD,
+                    .setting = setting,
+                    .work = CALL_STEPS * (dependent ? 1 : RC_SCALAR_CHAINS)};
 }
 
 static recipe integer_recipe(rc_integer_step step, bool dependent)
@@ -136,7 +142,9 @@ static recipe integer_recipe(rc_integer_step step, bool dependent)
                       .dependent = dependent,
                       .steps = steps,
                       .expected_sum = rc_integer_reference(step, dependent, steps)};
-    return (recipe){&INTEGER_METHOD, setting, (double)steps * (dependent ? 1 : RC_SCALAR_CHAINS)};
+    return (recipe){.method = &INTEGER_METHOD,
+                    .setting = setting,
+                    .work = (double)steps * (dependent ? 1 : RC_SCALAR_CHAINS)};
 }
 
 static void add(rc_suite *suite, rc_ceiling row, recipe r, int threads)
@@ -145,7 +153,8 @@ static void add(rc_suite *suite, rc_ceiling row, recipe r, int threads)
                       .method = r.method,
                       .threads = threads,
                       .work = r.work * threads,
-                      .is_roof = r.method == &STEP_METHOD && !r.setting.dependent,
+                      .is_roof = r.is_roof,
+                      .is_headline = r.is_headline,
                       .balanced = suite->topology->core_kinds > 1};
     rc_suite_add(suite, trial, &r.setting, sizeof r.setting);
 }
@@ -155,12 +164,12 @@ static void add_latency(rc_suite *suite, const char *name, recipe r)
     add(suite, (rc_ceiling){.test = "op_latency", .variant = name, .x = 1, .unit = "s"}, r, 1);
 }
 
-static void add_rates(rc_suite *suite, const char *name, recipe r, bool at_every_count)
+static void add_rates(rc_suite *suite, const char *name, recipe r)
 {
     for (int i = 0; i < suite->plan.count; i++) {
         int threads = suite->plan.counts[i].threads;
         rc_ceiling row = {.test = "op_rate", .variant = name, .x = threads, .unit = "op/s"};
-        if (at_every_count || rc_suite_is_end(suite, i))
+        if (r.is_headline || rc_suite_is_end(suite, i))
             add(suite, row, r, threads);
     }
 }
@@ -176,14 +185,15 @@ static void add_reals(rc_suite *suite, bool single)
                 name = rc_arena_printf(suite->arena, "%s_%dbit", name, kernels->vector_bits);
             else
                 add_latency(suite, name, step_recipe(kernels, step, single, true));
-            bool is_peak = step == RC_STEP_FMA && width == suite->isa->width_count - 1;
-            add_rates(suite, name, step_recipe(kernels, step, single, false), is_peak);
+            recipe rate = step_recipe(kernels, step, single, false);
+            rate.is_headline = rate.is_roof && width == suite->isa->width_count - 1;
+            add_rates(suite, name, rate);
         }
     }
     for (rc_call call = 0; call < RC_CALL_COUNT; call++) {
         const char *name = rc_arena_printf(suite->arena, "%s_%s", CALLS[call].name, type);
         add_latency(suite, name, call_recipe(call, single, true));
-        add_rates(suite, name, call_recipe(call, single, false), false);
+        add_rates(suite, name, call_recipe(call, single, false));
     }
 }
 
@@ -200,7 +210,7 @@ static void add_integers(rc_suite *suite)
     }
     for (rc_integer_step step = RC_INTEGER_ADD + 1; step < RC_INTEGER_COUNT; step++) {
         add_latency(suite, INTEGER_NAMES[step], integer_recipe(step, true));
-        add_rates(suite, INTEGER_NAMES[step], integer_recipe(step, false), false);
+        add_rates(suite, INTEGER_NAMES[step], integer_recipe(step, false));
     }
 }
 

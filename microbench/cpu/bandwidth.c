@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "microbench/cpu/suite.h"
+#include "model/support/statistics.h"
 
 enum {
     /* A load waits for an earlier store whose address has the same low twelve bits, so each array
@@ -80,7 +81,7 @@ static bool run_stream(rc_trial *trial, int thread, size_t repeats)
 
 static const rc_trial_method STREAM_METHOD = {.prepare = prepare_stream, .run = run_stream};
 
-static void add_stream(rc_suite *suite, rc_ceiling row, streaming s, int threads)
+static rc_trial *add_stream(rc_suite *suite, rc_ceiling row, streaming s, int threads)
 {
     double array_bytes = row.x / threads / MIXES[s.mix].arrays;
     s.count = (size_t)(array_bytes / sizeof(double)) / RC_STREAM_BLOCK * RC_STREAM_BLOCK;
@@ -94,7 +95,7 @@ static void add_stream(rc_suite *suite, rc_ceiling row, streaming s, int threads
         .rivals = s.isa->width_count - 1,
         .work = (double)(s.count * sizeof(double)) * MIXES[s.mix].accesses * threads,
     };
-    rc_suite_add(suite, trial, &s, sizeof s);
+    return rc_suite_add(suite, trial, &s, sizeof s);
 }
 
 static void add_curve(rc_suite *suite, streaming s, rc_plan_count count)
@@ -107,7 +108,9 @@ static void add_curve(rc_suite *suite, streaming s, rc_plan_count count)
     const char *variant = rc_arena_printf(suite->arena, "threads_%d", count.threads);
     for (int i = 0; i < size_count; i++) {
         rc_ceiling row = {.test = MIXES[s.mix].name, .variant = variant, .x = sizes[i]};
-        add_stream(suite, row, s, count.threads);
+        rc_trial *trial = add_stream(suite, row, s, count.threads);
+        trial->is_headline = s.mix == RC_STREAM_READ && sizes[i] == count.memory_bytes &&
+                             (count.threads == 1 || count.threads == suite->topology->threads);
     }
 }
 
@@ -175,4 +178,41 @@ void rc_add_bandwidth_trials(rc_suite *suite)
     }
     add_first_touch(suite, "one_thread", &plan->counts[0]);
     add_first_touch(suite, "all_threads", &plan->counts[plan->count - 1]);
+}
+
+/* The median of all visits between two working sets, each as a share of its own roof. */
+static void add_typical_share(rc_suite *suite, const char *variant, int threads, double low_bytes,
+                              double high_bytes)
+{
+    g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < suite->trials->len; i++) {
+        const rc_trial *trial = suite->trials->pdata[i];
+        if (trial->method != &STREAM_METHOD || trial->wrong || trial->threads != threads ||
+            trial->row.x < low_bytes || trial->row.x > high_bytes)
+            continue;
+        for (int visit = 0; visit < trial->visits; visit++) {
+            double share = trial->values[trial->rival][visit] / trial->row.value;
+            g_array_append_val(shares, share);
+        }
+    }
+    if (shares->len == 0)
+        return;
+    const double *values = (const double *)shares->data;
+    rc_ceilings_add(suite->ceilings, (rc_ceiling){.test = "typical",
+                                                  .variant = variant,
+                                                  .x = threads,
+                                                  .value = rc_median(values, shares->len),
+                                                  .spread = rc_spread(values, shares->len)});
+}
+
+void rc_suite_add_typical_shares(rc_suite *suite)
+{
+    for (int i = 0; i < suite->plan.count; i++) {
+        const rc_plan_count *count = &suite->plan.counts[i];
+        if (!rc_suite_is_end(suite, i))
+            continue;
+        add_typical_share(suite, "cache", count->threads, 0, count->cache_bytes / 4);
+        add_typical_share(suite, "memory", count->threads, count->memory_bytes,
+                          count->memory_bytes);
+    }
 }

@@ -117,6 +117,7 @@ rc_status rc_cpu_measure(const rc_topology *topology, const rc_effort *effort, c
         if (trial->row.variant)
             rc_ceilings_add(ceilings, trial->row);
     }
+    rc_suite_add_typical_shares(suite);
     rc_suite_measure_power(suite);
     rc_suite_destroy(suite);
     return RC_OK;

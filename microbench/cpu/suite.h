@@ -57,6 +57,9 @@ void rc_add_openmp_trials(rc_suite *suite);
 /** The first thread on another NUMA node than thread 0, or 0 if there is none. */
 int rc_suite_remote_thread(const rc_suite *suite);
 
+/** Adds rows that say what share of the measured bandwidth roofs an ordinary visit reached. */
+void rc_suite_add_typical_shares(rc_suite *suite);
+
 /** Adds rows of power under the loads of trials that have been measured, or why there are none. */
 void rc_suite_measure_power(rc_suite *suite);
 

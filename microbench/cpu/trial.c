@@ -64,7 +64,7 @@ static double fastest_sample_s(rc_trial *trial, rc_team *team, double sample_s, 
 
 void rc_trial_visit(rc_trial *trial, rc_team *team, double sample_s)
 {
-    g_assert(trial->visits < RC_MAX_ROUNDS && trial->rivals <= RC_MAX_RIVALS);
+    g_assert(trial->visits < RC_MAX_VISITS && trial->rivals <= RC_MAX_RIVALS);
     const rc_trial_method *method = trial->method;
     if (method->prepare && !method->single_use)
         rc_team_run(team, trial->threads, prepare_job, trial);
@@ -81,6 +81,15 @@ void rc_trial_visit(rc_trial *trial, rc_team *team, double sample_s)
     trial->visits++;
     if (method->finish && !method->finish(trial, done))
         trial->wrong = true;
+}
+
+static void visit_headlines(GPtrArray *trials, rc_team *team, double sample_s)
+{
+    for (guint i = 0; i < trials->len; i++) {
+        rc_trial *trial = trials->pdata[i];
+        if (trial->is_headline && !trial->wrong)
+            rc_trial_visit(trial, team, sample_s);
+    }
 }
 
 /* How many rounds there will be, going by the duration of those so far. */
@@ -101,8 +110,10 @@ void rc_trials_run(GPtrArray *trials, rc_team *team, const rc_schedule *schedule
             shown = fmax(shown, (round + (double)i / trials->len) / rounds);
             if (progress)
                 progress(shown, trial->row.test, context);
-            if (!trial->wrong)
+            if (!trial->wrong && !trial->is_headline)
                 rc_trial_visit(trial, team, schedule->sample_s);
+            if (i * RC_HEADLINE_VISITS % trials->len < RC_HEADLINE_VISITS)
+                visit_headlines(trials, team, schedule->sample_s);
         }
         rounds = expected_rounds(schedule, round + 1, rc_clock_s() - start_s);
     }
@@ -110,7 +121,7 @@ void rc_trials_run(GPtrArray *trials, rc_team *team, const rc_schedule *schedule
 
 static double figure_of(const rc_trial *trial, int rival)
 {
-    return rc_quantile(trial->values[rival], trial->visits, trial->is_roof ? 0.75 : 0.5);
+    return rc_quantile(trial->values[rival], trial->visits, trial->is_roof ? 1 : 0.5);
 }
 
 void rc_trials_summarise(GPtrArray *trials)

@@ -6,7 +6,8 @@
 #include "model/profile/ceilings.h"
 
 enum {
-    RC_MAX_ROUNDS = 16,
+    RC_MAX_VISITS = 40,
+    RC_HEADLINE_VISITS = 4,
     RC_MAX_RIVALS = 3,
 };
 
@@ -33,9 +34,10 @@ struct rc_trial {
     int threads;
     double work;   /**< In one repeat, over all threads. */
     bool balanced; /**< Take rc_team_timing's balanced time, for cores of different speeds. */
-    /** A roof of the roofline. Neighbours only ever lower such a rate, so its figure is the upper
-     *  quartile of the visits; any other figure is their median. */
+    /** A roof of the roofline. Neighbours only ever lower such a rate, so its figure is its best
+     *  visit; any other figure is the median. */
     bool is_roof;
+    bool is_headline; /**< Gets RC_HEADLINE_VISITS in each round. */
     /** For a roof, how many kernels compete for it; 0 stands for one. */
     int rivals;
     /** A trial whose time is subtracted from this one's. It has no variant, and no row. */
@@ -43,7 +45,7 @@ struct rc_trial {
 
     size_t repeats; /**< In one sample; found on the first visit. */
     int rival;      /**< The one to run; after rc_trials_summarise, the best. */
-    double values[RC_MAX_RIVALS][RC_MAX_ROUNDS];
+    double values[RC_MAX_RIVALS][RC_MAX_VISITS];
     int visits;
     bool wrong;
 };

@@ -73,6 +73,7 @@ static void every_test_gives_a_figure_and_the_rows_fit_a_profile(void **state)
                            "branch",      "device",  "first_touch", "fork_join"};
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
         assert_true(find(ceilings, tests[i], NULL)->value >= 0);
+    assert_between(find(ceilings, "typical", "memory")->value, 0, 1);
     assert_contains(find(ceilings, "power", NULL)->note, "RAPL");
 
     g_autoptr(rc_profile) profile = rc_profile_create("here");

@@ -62,6 +62,15 @@ static bool run_unless_c(rc_trial *trial, int thread, size_t repeats)
     return !g_str_equal(trial->row.variant, "c");
 }
 
+static rc_trial logging_trial(const rc_trial_method *method, GString *log, const char *name)
+{
+    return (rc_trial){.row = {.test = "t", .variant = name, .unit = "s"},
+                      .method = method,
+                      .setting = log,
+                      .threads = 1,
+                      .work = 1};
+}
+
 static void repeats_are_spaced_over_the_run_and_a_wrong_result_is_no_figure(void **state)
 {
     const fixture *f = *state;
@@ -71,11 +80,7 @@ static void repeats_are_spaced_over_the_run_and_a_wrong_result_is_no_figure(void
     const char *names[] = {"a", "b", "c"};
     rc_trial trials[3];
     for (int i = 0; i < 3; i++) {
-        trials[i] = (rc_trial){.row = {.test = "t", .variant = names[i], .unit = "s"},
-                               .method = &method,
-                               .setting = log,
-                               .threads = 1,
-                               .work = 1};
+        trials[i] = logging_trial(&method, log, names[i]);
         g_ptr_array_add(list, &trials[i]);
     }
     rc_schedule no_time = {.sample_s = 1e-5, .budget_s = 0, .min_rounds = 3, .max_rounds = 9};
@@ -85,6 +90,23 @@ static void repeats_are_spaced_over_the_run_and_a_wrong_result_is_no_figure(void
     assert_true(trials[0].row.value > 0);
     assert_true(isnan(trials[2].row.value));
     assert_contains(trials[2].row.note, "wrong result");
+}
+
+static void a_headline_is_visited_several_times_in_each_round(void **state)
+{
+    const fixture *f = *state;
+    const rc_trial_method method = {.prepare = log_visit, .run = run_unless_c};
+    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GPtrArray) list = g_ptr_array_new();
+    rc_trial trials[9];
+    for (int i = 0; i < 9; i++) {
+        trials[i] = logging_trial(&method, log, i ? "a" : "H");
+        trials[i].is_headline = i == 0;
+        g_ptr_array_add(list, &trials[i]);
+    }
+    rc_schedule once = {.sample_s = 1e-5, .min_rounds = 1, .max_rounds = 1};
+    rc_trials_run(list, f->team, &once, NULL, NULL);
+    assert_string_equal(log->str, "HaaaHaaHaaHa");
 }
 
 static void a_figure_is_the_median_of_its_visits_less_its_baseline(void **state)
@@ -99,17 +121,17 @@ static void a_figure_is_the_median_of_its_visits_less_its_baseline(void **state)
     assert_near(trial.row.spread, 0.3, 1e-12);
 }
 
-static void a_roof_is_the_upper_quartile_of_its_best_rival(void **state)
+static void a_roof_is_the_best_visit_of_any_rival(void **state)
 {
     (void)state;
-    rc_trial trial = {.values = {{1, 2, 3, 4, 99}, {5, 6, 7, 8, 9}, {1, 1, 1, 1, 1}},
+    rc_trial trial = {.values = {{1, 2, 3, 4, 5}, {5, 6, 7, 8, 9}, {1, 1, 1, 1, 1}},
                       .visits = 5,
                       .rivals = 3,
                       .is_roof = true};
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     g_ptr_array_add(list, &trial);
     rc_trials_summarise(list);
-    assert_near(trial.row.value, 8, 1e-12);
+    assert_near(trial.row.value, 9, 1e-12);
     assert_int_equal(trial.rival, 1);
 }
 
@@ -153,8 +175,10 @@ int main(void)
                                         start_team, stop_team),
         cmocka_unit_test_setup_teardown(
             repeats_are_spaced_over_the_run_and_a_wrong_result_is_no_figure, start_team, stop_team),
+        cmocka_unit_test_setup_teardown(a_headline_is_visited_several_times_in_each_round,
+                                        start_team, stop_team),
         cmocka_unit_test(a_figure_is_the_median_of_its_visits_less_its_baseline),
-        cmocka_unit_test(a_roof_is_the_upper_quartile_of_its_best_rival),
+        cmocka_unit_test(a_roof_is_the_best_visit_of_any_rival),
         cmocka_unit_test(implausible_figures_are_flagged_and_ordinary_ones_are_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
