@@ -12,6 +12,9 @@ typedef struct {
     bool after; /**< After `stmt` or at the end of the call, however it returns. */
     const rc_variable *array;
     bool to_device;
+    /** The array was never sent, and its kernels are in a loop that may not run at all: a port must
+     *  skip this copy to the host unless a kernel has written the array. */
+    bool if_written;
 } rc_move;
 
 /** Plans the copies, in program order, as rc_move elements of an array that `arena` owns.

@@ -100,6 +100,41 @@ void rc_stmts_walk(rc_stmts stmts, bool (*visit)(const rc_stmt *stmt, void *cont
     }
 }
 
+bool rc_stmt_jumps_to(const rc_stmt *jump, const rc_stmt *around)
+{
+    if (jump->kind == RC_STMT_LEAVE)
+        return around->kind == RC_STMT_BLOCK && g_strcmp0(around->label, jump->label) == 0;
+    return jump->kind != RC_STMT_RETURN &&
+           (around->kind == RC_STMT_FOR || around->kind == RC_STMT_WHILE ||
+            around->kind == RC_STMT_KERNEL);
+}
+
+typedef struct nest {
+    const rc_stmt *stmt;
+    const struct nest *outer;
+} nest;
+
+static const rc_stmt *find_escape(const rc_stmt *stmt, const nest *around)
+{
+    if (rc_stmt_is_jump(stmt)) {
+        while (around && !rc_stmt_jumps_to(stmt, around->stmt))
+            around = around->outer;
+        return around ? NULL : stmt;
+    }
+    const nest here = {.stmt = stmt, .outer = around};
+    const rc_stmts lists[] = {stmt->body, stmt->otherwise, stmt->next};
+    const rc_stmt *found = NULL;
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (int i = 0; i < lists[list].count && !found; i++)
+            found = find_escape(lists[list].items[i], &here);
+    return found;
+}
+
+const rc_stmt *rc_stmt_escape(const rc_stmt *stmt)
+{
+    return find_escape(stmt, NULL);
+}
+
 static bool mark_written(const rc_stmt *stmt, void *context)
 {
     bool *written = context;

@@ -182,6 +182,18 @@ static inline rc_stmt *rc_stmt_else_if(const rc_stmt *stmt)
     return rest.count == 1 && rest.items[0]->kind == RC_STMT_IF ? rest.items[0] : NULL;
 }
 
+static inline bool rc_stmt_is_jump(const rc_stmt *stmt)
+{
+    return stmt->kind == RC_STMT_BREAK || stmt->kind == RC_STMT_CONTINUE ||
+           stmt->kind == RC_STMT_LEAVE || stmt->kind == RC_STMT_RETURN;
+}
+
+/** Whether `jump` ends at `around` if no statement between them catches it first. */
+bool rc_stmt_jumps_to(const rc_stmt *jump, const rc_stmt *around);
+
+/** The first jump within `stmt` that ends outside it, or NULL. */
+const rc_stmt *rc_stmt_escape(const rc_stmt *stmt);
+
 /** A zeroed statement. */
 rc_stmt *rc_stmt_create(rc_arena *arena, rc_stmt_kind kind, int line);
 

@@ -4,9 +4,7 @@
 
 #include "model/descriptor/scanner.h"
 
-#define rc_field rc_yaml_field /* The binder and the records share this name. */
 #include "model/support/yaml_bind.h"
-#undef rc_field
 
 /** The context of the binding functions below. */
 typedef struct {

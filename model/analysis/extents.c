@@ -1,0 +1,210 @@
+/* Infers extents from the largest subscripts. */
+#include "model/analysis/extents.h"
+
+#include "model/analysis/symbolic/trace.h"
+#include "model/descriptor/print.h"
+#include "model/support/error.h"
+
+/* One access's largest subscript, and what is known where it is made. */
+typedef struct {
+    const rc_poly *largest;
+    const rc_facts *facts;
+} candidate;
+
+static const rc_variable *unstated_source(const rc_tracer *trace, const rc_poly *poly, int depth);
+
+static const rc_variable *unstated_in_atom(const rc_tracer *trace, const rc_atom *atom, int depth)
+{
+    const rc_variable *array = atom->source ? atom->source->variable : NULL;
+    if (array && array->rank > 0)
+        return !atom->limits || atom->limits->count < 2
+                   ? (trace->ever_written[array->id] ? NULL : array)
+                   : NULL;
+    const rc_variable *found = unstated_source(trace, atom->operands[0], depth + 1);
+    return found ? found : unstated_source(trace, atom->operands[1], depth + 1);
+}
+
+/* An input array without stated contents whose elements the polynomial reads, or NULL. */
+static const rc_variable *unstated_source(const rc_tracer *trace, const rc_poly *poly, int depth)
+{
+    const rc_variable *found = NULL;
+    for (int i = 0; poly && depth < 3 && i < poly->count; i++)
+        for (int j = 0; j < poly->terms[i].degree && !found; j++)
+            found = unstated_in_atom(trace, poly->terms[i].factors[j], depth);
+    return found;
+}
+
+static rc_status refuse_unbounded(const rc_tracer *trace, const rc_traced_access *access,
+                                  int dimension, rc_error *err)
+{
+    const rc_variable *array = access->element->variable;
+    g_autofree char *subscript = rc_expr_text(access->element->operands[dimension]);
+    g_autoptr(GString) remedy = g_string_new(NULL);
+    g_string_append_printf(remedy, "state its extent with `// roofcast: %s", array->name);
+    for (int i = 0; i < array->rank; i++)
+        g_string_append(remedy, "[EXTENT]");
+    g_string_append_c(remedy, '`');
+    const rc_variable *source = unstated_source(trace, access->subscripts[dimension], 0);
+    if (source)
+        g_string_append_printf(remedy,
+                               ", or what %s holds, such as `// roofcast: %s = uniform(0, n)`",
+                               source->name, source->name);
+    return RC_FAIL(err, RC_EINVAL,
+                   "%s:%d: cannot tell how many elements %s has, since its subscript %.200s has no "
+                   "bound in the sizes; %s",
+                   trace->descriptor->source, access->line, array->name, subscript, remedy->str);
+}
+
+static rc_status check_start(rc_tracer *trace, const rc_traced_access *access, int dimension,
+                             rc_error *err)
+{
+    const rc_poly *subscript = access->subscripts[dimension];
+    if (access->guarded || !subscript || subscript->count == 0)
+        return RC_OK;
+    /* At the first iteration of every loop, only the terms in the sizes are left. */
+    for (int i = 0; i < subscript->count; i++) {
+        const rc_term *term = &subscript->terms[i];
+        bool iteration = term->degree > 0 && term->factors[0]->is_iteration;
+        if (!iteration && (term->degree > 0 || term->coefficient >= 0))
+            return RC_OK;
+    }
+    if (subscript->terms[subscript->count - 1].degree > 0 ||
+        rc_at_least(trace->algebra, access->facts, subscript, 0))
+        return RC_OK;
+    g_autofree char *text = rc_expr_text(access->element);
+    return RC_FAIL(err, RC_EINVAL,
+                   "%s:%d: %.200s lies before the start of %s; pass a pointer to the first element "
+                   "that is used",
+                   trace->descriptor->source, access->line, text, access->element->variable->name);
+}
+
+/* Wherever `a`'s access is made, `b` is at least as large. */
+static bool covers(rc_algebra *algebra, candidate b, candidate a)
+{
+    return rc_at_least(algebra, a.facts, rc_poly_subtract(algebra, b.largest, a.largest), 0) ||
+           (rc_poly_is(a.largest, 0) && rc_poly_last(b.largest));
+}
+
+static void add_candidate(rc_algebra *algebra, GArray *candidates, candidate added)
+{
+    for (guint i = 0; i < candidates->len; i++) {
+        candidate *known = &g_array_index(candidates, candidate, i);
+        if (covers(algebra, *known, added))
+            return;
+    }
+    for (guint i = candidates->len; i-- > 0;)
+        if (covers(algebra, added, g_array_index(candidates, candidate, i)))
+            g_array_remove_index(candidates, i);
+    g_array_append_val(candidates, added);
+}
+
+static rc_status infer_extent(rc_tracer *trace, const GPtrArray *accesses, int dimension,
+                              const rc_expr **out, rc_error *err)
+{
+    rc_algebra *algebra = trace->algebra;
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
+    for (guint i = 0; accesses && i < accesses->len; i++) {
+        const rc_traced_access *access = g_ptr_array_index(accesses, i);
+        const rc_poly *largest =
+            rc_upper_bound(algebra, access->facts, access->subscripts[dimension], 1);
+        if (!largest)
+            return refuse_unbounded(trace, access, dimension, err);
+        if (check_start(trace, access, dimension, err) != RC_OK)
+            return RC_EINVAL;
+        add_candidate(algebra, candidates, (candidate){.largest = largest, .facts = access->facts});
+    }
+    const rc_poly *extent = rc_poly_constant(algebra, 1);
+    for (guint i = 0; i < candidates->len; i++) {
+        const rc_poly *count =
+            rc_poly_offset(algebra, g_array_index(candidates, candidate, i).largest, 1);
+        extent = i == 0 ? count : rc_poly_apply(algebra, RC_ATOM_MAX, extent, count);
+    }
+    *out = extent ? rc_poly_expr(trace->descriptor->arena, extent) : NULL;
+    return RC_OK;
+}
+
+static bool lacks_extent(const rc_variable *array)
+{
+    for (int i = 0; i < array->rank; i++)
+        if (!array->shape[i])
+            return true;
+    return false;
+}
+
+static rc_status infer_shape(rc_tracer *trace, rc_variable *array, const GPtrArray *accesses,
+                             rc_error *err)
+{
+    const rc_descriptor *descriptor = trace->descriptor;
+    g_autoptr(GString) shape = g_string_new(NULL);
+    for (int i = 0; i < array->rank; i++) {
+        rc_status status =
+            array->shape[i] ? RC_OK : infer_extent(trace, accesses, i, &array->shape[i], err);
+        if (rc_tracer_exhausted(trace) || (status == RC_OK && !array->shape[i]))
+            return RC_FAIL(
+                err, RC_EINVAL,
+                "%s:%d: inferring the extent of %s takes more work than the limit allows; "
+                "state it with `// roofcast: %s[EXTENT]`",
+                descriptor->source, array->line, array->name, array->name);
+        if (status != RC_OK)
+            return status;
+        g_autofree char *text = rc_expr_text(array->shape[i]);
+        g_string_append_printf(shape, "[%s]", text);
+    }
+    if (accesses)
+        g_ptr_array_add(descriptor->assumptions,
+                        rc_arena_printf(descriptor->arena, "%s is %s%s, judging by its subscripts",
+                                        array->name, array->name, shape->str));
+    return RC_OK;
+}
+
+/* Elements that were built before their array's shape was known lack their flat position. */
+static void complete_element(const rc_expr *node, void *arena)
+{
+    if (node->kind == RC_EXPR_ELEMENT && !node->flat)
+        ((rc_expr *)node)->flat =
+            rc_expr_rebuild(arena, node, node->operands, node->field_index)->flat;
+}
+
+static bool complete_elements(const rc_stmt *stmt, void *arena)
+{
+    rc_stmt_walk_exprs(stmt, complete_element, arena);
+    return true;
+}
+
+/* By variable id: its accesses, or NULL. */
+static GPtrArray **by_array(rc_tracer *trace, rc_traced_list steps)
+{
+    rc_arena *arena = trace->algebra->arena;
+    GPtrArray *all = rc_arena_pointers(arena);
+    rc_traced_collect(steps, all);
+    GPtrArray **groups = RC_NEW(arena, GPtrArray *, trace->descriptor->variables->len);
+    for (guint i = 0; i < all->len; i++) {
+        rc_traced_access *access = g_ptr_array_index(all, i);
+        GPtrArray **group = &groups[access->element->variable->id];
+        if (!*group)
+            *group = rc_arena_pointers(arena);
+        g_ptr_array_add(*group, access);
+    }
+    return groups;
+}
+
+rc_status rc_extents_infer(rc_descriptor *descriptor, rc_error *err)
+{
+    guint count = descriptor->variables->len;
+    bool needed = false;
+    for (guint id = 0; id < count; id++)
+        needed |= lacks_extent(rc_descriptor_variable(descriptor, id));
+    rc_status status = RC_OK;
+    if (needed) {
+        rc_tracer *trace = rc_tracer_create(descriptor, RC_TRACER_BOUNDS);
+        GPtrArray **accesses = by_array(trace, rc_tracer_stmts(trace, descriptor->steps));
+        for (guint id = 0; id < count && status == RC_OK; id++)
+            if (lacks_extent(rc_descriptor_variable(descriptor, id)))
+                status =
+                    infer_shape(trace, rc_descriptor_variable(descriptor, id), accesses[id], err);
+        rc_tracer_destroy(trace);
+    }
+    if (status == RC_OK)
+        rc_stmts_walk(descriptor->steps, complete_elements, descriptor->arena);
+    return status;
+}

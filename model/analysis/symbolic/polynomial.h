@@ -1,0 +1,122 @@
+/* Integer polynomials over atoms: sizes, iteration numbers, and values that are not polynomial.
+ * NULL stands for a polynomial that grew too large, and every operation passes it on. */
+#ifndef RC_ANALYSIS_POLYNOMIAL_H
+#define RC_ANALYSIS_POLYNOMIAL_H
+
+#include "model/descriptor/expr.h"
+
+typedef struct rc_poly rc_poly;
+
+/** A list of polynomials that are known to be 0 or more. Lists share their tails. */
+typedef struct rc_facts {
+    const rc_poly *poly;
+    const struct rc_facts *next;
+    int count;
+} rc_facts;
+
+typedef enum {
+    RC_ATOM_INPUT,    /**< `source`, an expression in the sizes as the caller passed them. */
+    RC_ATOM_UNKNOWN,  /**< Equal to no other atom. Iteration numbers are of this kind. */
+    RC_ATOM_EITHER,   /**< One of the operands, each under its `cases`. */
+    RC_ATOM_LOAD,     /**< Element operands[0] of the array of `source`, at version operands[1]. */
+    RC_ATOM_QUOTIENT, /**< As C divides. */
+    RC_ATOM_MIN,
+    RC_ATOM_MAX,
+    RC_ATOM_POWER, /**< 1 << operands[0]. */
+} rc_atom_kind;
+
+/** Atoms are ordered by `level`, then `id`, so each comes after all that it is defined by. */
+typedef struct {
+    rc_atom_kind kind;
+    int id;
+    /** The id of the newest unknown that it depends on; 0 if it depends on the sizes alone. So it
+     *  is the same in all iterations of a loop if `level` is below the ids given out inside. */
+    int level;
+    bool is_iteration; /**< An unknown that counts a loop's iterations from 0. */
+    const rc_poly *operands[2];
+    const rc_facts *cases[2];
+    const rc_facts *limits; /**< Facts that always hold, in which this is the last atom. */
+    const rc_expr *source;
+} rc_atom;
+
+enum {
+    RC_MAX_DEGREE = 6,
+    RC_MAX_TERMS = 48,
+};
+
+typedef struct {
+    int64_t coefficient;
+    int degree;
+    const rc_atom *factors[RC_MAX_DEGREE]; /**< The last atom first. */
+} rc_term;
+
+struct rc_poly {
+    int count;
+    rc_term terms[]; /**< Those with the last atom first; a constant at the end. */
+};
+
+/** Owns polynomials and atoms, and bounds the work spent on them. */
+typedef struct {
+    rc_arena *arena;
+    rc_arena *scratch; /**< While set, it holds new polynomials, and no atom may be made. */
+    GHashTable *atoms;
+    int next_id;
+    int64_t fuel;
+} rc_algebra;
+
+rc_algebra *rc_algebra_create(void);
+void rc_algebra_destroy(rc_algebra *algebra);
+
+/** Charges for work; false once the limit is reached, after which results are NULL or unproved. */
+bool rc_algebra_spend(rc_algebra *algebra, int64_t work);
+void *rc_algebra_alloc(rc_algebra *algebra, size_t bytes);
+
+/** Starts a stretch whose polynomials are dropped by rc_scratch_end(), given what this returns. */
+bool rc_scratch_begin(rc_algebra *algebra);
+void rc_scratch_end(rc_algebra *algebra, bool began);
+
+/** The one atom like `pattern`; unknowns and choices are always new. */
+rc_atom *rc_atom_create(rc_algebra *algebra, rc_atom pattern);
+
+const rc_poly *rc_poly_constant(rc_algebra *algebra, int64_t value);
+const rc_poly *rc_poly_atom(rc_algebra *algebra, const rc_atom *atom);
+
+/** a + factor * b. */
+const rc_poly *rc_poly_combine(rc_algebra *algebra, const rc_poly *a, int64_t factor,
+                               const rc_poly *b);
+const rc_poly *rc_poly_add(rc_algebra *algebra, const rc_poly *a, const rc_poly *b);
+const rc_poly *rc_poly_subtract(rc_algebra *algebra, const rc_poly *a, const rc_poly *b);
+const rc_poly *rc_poly_offset(rc_algebra *algebra, const rc_poly *a, int64_t offset);
+const rc_poly *rc_poly_scale(rc_algebra *algebra, const rc_poly *a, int64_t factor);
+const rc_poly *rc_poly_multiply(rc_algebra *algebra, const rc_poly *a, const rc_poly *b);
+
+/** A quotient, minimum, maximum or power; a power ignores `b`. */
+const rc_poly *rc_poly_apply(rc_algebra *algebra, rc_atom_kind kind, const rc_poly *a,
+                             const rc_poly *b);
+
+/** Some q with a = q * divisor + *remainder, where no term of the remainder is a multiple of the
+ *  divisor's first. */
+const rc_poly *rc_poly_divide(rc_algebra *algebra, const rc_poly *a, const rc_poly *divisor,
+                              const rc_poly **remainder);
+
+/** The c in a = c * atom + r, where no term of r has that atom as a factor. */
+const rc_poly *rc_poly_coefficient(rc_algebra *algebra, const rc_poly *a, const rc_atom *atom);
+
+/** Replaces the atom where it is a factor, but not within other atoms. */
+const rc_poly *rc_poly_substitute(rc_algebra *algebra, const rc_poly *a, const rc_atom *atom,
+                                  const rc_poly *value);
+
+bool rc_poly_equal(const rc_poly *a, const rc_poly *b);
+bool rc_poly_is(const rc_poly *a, int64_t value);
+bool rc_poly_is_constant(const rc_poly *a, int64_t *value);
+
+/** The last atom, or NULL for a constant. */
+const rc_atom *rc_poly_last(const rc_poly *a);
+
+/** The level of the last atom; the highest possible for NULL. */
+int rc_poly_level(const rc_poly *a);
+
+/** As an expression in the sizes. The level must be 0. */
+const rc_expr *rc_poly_expr(rc_arena *arena, const rc_poly *a);
+
+#endif

@@ -1,0 +1,136 @@
+/* Traces statements other than loops. */
+#include "model/analysis/symbolic/state.h"
+
+static void trace_assignment(rc_tracer *trace, const rc_stmt *stmt)
+{
+    const rc_variable *variable = stmt->target->variable;
+    const rc_poly *value =
+        rc_tracer_value(trace, rc_stmt_stored_value(trace->algebra->arena, stmt));
+    rc_algebra_spend(trace->algebra, 2 * sizeof(rc_expr) / 4);
+    if (variable->rank > 0)
+        rc_tracer_element(trace, stmt->target, true);
+    if (variable->rank > 0 || stmt->atomic)
+        rc_tracer_forget(trace, variable);
+    else
+        trace->values[variable->id] = value;
+    if (stmt->capture)
+        rc_tracer_forget(trace, stmt->capture);
+}
+
+static void trace_if(rc_tracer *trace, rc_traced *traced)
+{
+    const rc_stmt *stmt = traced->stmt;
+    rc_tracer_value(trace, stmt->condition);
+    rc_written written = rc_tracer_written(trace, stmt);
+    rc_snapshot before = rc_tracer_save(trace, written);
+    trace->guard_count++;
+    rc_tracer_assume(trace, stmt->condition, true);
+    traced->body = rc_tracer_stmts(trace, stmt->body);
+    rc_snapshot taken = rc_tracer_save(trace, written);
+    rc_tracer_restore(trace, written, before);
+    rc_tracer_assume(trace, stmt->condition, false);
+    traced->otherwise = rc_tracer_stmts(trace, stmt->otherwise);
+    trace->guard_count--;
+    rc_tracer_restore(
+        trace, written,
+        rc_tracer_merge(trace, written, before.facts, taken, rc_tracer_save(trace, written)));
+}
+
+static void trace_block(rc_tracer *trace, rc_traced *traced)
+{
+    rc_jump_target target = {.stmt = traced->stmt,
+                             .written = rc_tracer_written(trace, traced->stmt),
+                             .facts = trace->facts,
+                             .outer = trace->targets};
+    trace->targets = &target;
+    traced->body = rc_tracer_stmts(trace, traced->stmt->body);
+    trace->targets = target.outer;
+    rc_snapshot end = rc_tracer_save(trace, target.written);
+    rc_tracer_restore(trace, target.written,
+                      rc_tracer_merge(trace, target.written, target.facts, target.ended, end));
+}
+
+static void trace_jump(rc_tracer *trace, const rc_stmt *jump)
+{
+    for (rc_jump_target *target = trace->targets; target; target = target->outer) {
+        if (rc_stmt_jumps_to(jump, target->stmt)) {
+            rc_snapshot *arrivals = jump->kind == RC_STMT_BREAK ? &target->broken : &target->ended;
+            *arrivals = rc_tracer_merge(trace, target->written, target->facts, *arrivals,
+                                        rc_tracer_save(trace, target->written));
+            break;
+        }
+        if (target->isolated)
+            break;
+    }
+    trace->reachable = false;
+}
+
+static void trace_root(const rc_expr *root, void *context)
+{
+    rc_tracer_value(context, root);
+}
+
+static void trace_stmt(rc_tracer *trace, rc_traced *traced)
+{
+    const rc_stmt *stmt = traced->stmt;
+    switch (stmt->kind) {
+    case RC_STMT_ASSIGN:
+        trace_assignment(trace, stmt);
+        break;
+    case RC_STMT_IF:
+        trace_if(trace, traced);
+        break;
+    case RC_STMT_FOR:
+    case RC_STMT_WHILE:
+        rc_tracer_loop(trace, traced);
+        break;
+    case RC_STMT_KERNEL:
+        rc_tracer_kernel(trace, traced);
+        break;
+    case RC_STMT_BLOCK:
+        trace_block(trace, traced);
+        break;
+    default:
+        rc_stmt_each_expr(stmt, trace_root, trace);
+        traced->body = rc_tracer_stmts(trace, stmt->body);
+        if (rc_stmt_is_jump(stmt))
+            trace_jump(trace, stmt);
+        break;
+    }
+}
+
+rc_traced_list rc_tracer_stmts(rc_tracer *trace, rc_stmts stmts)
+{
+    if (stmts.count == 0)
+        return (rc_traced_list){0};
+    rc_traced_list list = {
+        .items = rc_algebra_alloc(trace->algebra, (size_t)stmts.count * sizeof(rc_traced)),
+        .count = stmts.count};
+    int guard_count = trace->guard_count;
+    for (int i = 0; i < stmts.count; i++) {
+        rc_traced *traced = &list.items[i];
+        traced->stmt = stmts.items[i];
+        trace->tail = NULL;
+        if (trace->before)
+            trace->before(trace, traced->stmt, trace->context);
+        trace->line = traced->stmt->line;
+        trace->tail = &traced->accesses;
+        trace_stmt(trace, traced);
+        trace->guard_count += rc_stmt_escape(traced->stmt) != NULL;
+    }
+    trace->guard_count = guard_count;
+    trace->tail = NULL;
+    return list;
+}
+
+void rc_traced_collect(rc_traced_list list, GPtrArray *accesses)
+{
+    for (int i = 0; i < list.count; i++) {
+        const rc_traced *traced = &list.items[i];
+        for (rc_traced_access *access = traced->accesses; access; access = access->next)
+            g_ptr_array_add(accesses, access);
+        rc_traced_collect(traced->body, accesses);
+        rc_traced_collect(traced->otherwise, accesses);
+        rc_traced_collect(traced->next, accesses);
+    }
+}

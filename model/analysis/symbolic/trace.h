@@ -1,0 +1,123 @@
+/* Runs a descriptor symbolically: each loop once, for an unknown iteration. It yields every array
+ * access with its subscripts as polynomials, and the facts that hold there. */
+#ifndef RC_ANALYSIS_TRACE_H
+#define RC_ANALYSIS_TRACE_H
+
+#include "model/analysis/symbolic/facts.h"
+#include "model/descriptor/program.h"
+
+typedef struct rc_traced_access {
+    const rc_expr *element;
+    int line;
+    bool writes;
+    bool guarded; /**< Under some condition other than the bounds of counted loops. */
+    const rc_poly *subscripts[RC_MAX_RANK];
+    const rc_poly *member; /**< The subscript of a member array, or 0. */
+    const rc_facts *facts;
+    struct rc_traced_access *next;
+} rc_traced_access;
+
+/** A counted loop, whose counter moves by `iteration * step` while that is below `length`. */
+typedef struct {
+    const rc_atom *iteration;
+    const rc_poly *length, *step;
+} rc_traced_range;
+
+typedef struct rc_traced rc_traced;
+
+typedef struct {
+    rc_traced *items;
+    int count;
+} rc_traced_list;
+
+struct rc_traced {
+    const rc_stmt *stmt;
+    rc_traced_access *accesses; /**< Of the statement's own expressions, in order. */
+    rc_traced_range *ranges;
+    int range_count;
+    rc_traced_list body, otherwise, next;
+};
+
+typedef enum {
+    RC_TRACER_EXACT,  /**< Assumes nothing about sizes or data. */
+    RC_TRACER_BOUNDS, /**< Takes sizes to be 0 or more, and arrays to hold their stated contents. */
+} rc_tracer_mode;
+
+typedef struct rc_tracer rc_tracer;
+typedef struct rc_jump_target rc_jump_target;
+
+struct rc_tracer {
+    const rc_descriptor *descriptor;
+    rc_algebra *algebra;
+    rc_tracer_mode mode;
+    /** Called before each statement, with the state as it is there. May be NULL. */
+    void (*before)(rc_tracer *trace, const rc_stmt *stmt, void *context);
+    void *context;
+
+    /* By variable id. */
+    const rc_poly **values;  /**< An integer scalar's value; an unknown for an array's version. */
+    const rc_poly **initial; /**< The values at the call. */
+    bool *ever_written;
+    int *seen; /**< Scratch marks for rc_tracer_written(). */
+
+    int seen_mark;
+    const rc_facts *facts;
+    bool reachable;
+    int guard_count; /**< The conditions around the statement in hand. */
+    int loop_depth;
+    int line;
+    const rc_poly *index;    /**< The value of `index` in a contents formula. */
+    rc_traced_access **tail; /**< Where the next access goes; NULL to record none. */
+    rc_jump_target *targets;
+};
+
+rc_tracer *rc_tracer_create(const rc_descriptor *descriptor, rc_tracer_mode mode);
+void rc_tracer_destroy(rc_tracer *trace);
+
+/** Whether the work limit was reached, so that accesses may be missing. */
+static inline bool rc_tracer_exhausted(const rc_tracer *trace)
+{
+    return trace->algebra->fuel <= 0;
+}
+
+rc_traced_list rc_tracer_stmts(rc_tracer *trace, rc_stmts stmts);
+
+/** Appends every rc_traced_access, in order. */
+void rc_traced_collect(rc_traced_list list, GPtrArray *accesses);
+
+/** An integer expression's value in the present state; NULL for a real one. */
+const rc_poly *rc_tracer_value(rc_tracer *trace, const rc_expr *expr);
+
+/** The value of an expression in the sizes, such as an extent, at the call. */
+const rc_poly *rc_tracer_input(rc_tracer *trace, const rc_expr *expr);
+
+/** The position of the element in its array, all subscripts combined. */
+const rc_poly *rc_tracer_flat(rc_tracer *trace, const rc_traced_access *access);
+
+/** How a variable that a loop changes goes from one iteration to the next. NULL is unknown. */
+typedef struct {
+    const rc_variable *variable;
+    const rc_poly *entry;
+    const rc_poly *increment; /**< Exactly, and the same in every iteration. */
+    const rc_poly *least_increment, *most_increment;
+    const rc_poly *low, *high; /**< At the start of every iteration, and after the last. */
+} rc_evolution;
+
+typedef struct {
+    const rc_stmt *stmt;
+    const rc_range *range; /**< NULL for a while loop. */
+    const rc_poly *from;
+    rc_traced_range span;
+    rc_evolution *changes;
+    int change_count;
+} rc_open_loop;
+
+/** Studies a counted or a while loop from the state before it, which stays as it is. */
+rc_open_loop rc_tracer_open(rc_tracer *trace, const rc_stmt *stmt);
+
+/** Traces a new iteration, later than `*iteration` if that is not NULL, and sets `*iteration` to
+ *  it. The state stays as it is, and `before` is not called. */
+rc_traced_list rc_tracer_iteration(rc_tracer *trace, const rc_open_loop *loop,
+                                   const rc_atom **iteration);
+
+#endif
