@@ -9,7 +9,6 @@ typedef struct {
     int openmp, simd, vectorise, contract, reassociate, math_errno, trapping, finite;
     int allowed_bits; /**< Of the widest instructions; 0 for the architecture's baseline. */
     int preferred_bits;
-    bool tuned; /**< An -march flag also picks the width that suits the processor. */
     bool fma;
 } flags;
 
@@ -44,7 +43,6 @@ static void read_machine_flag(flags *given, const char *flag)
     if (g_str_has_prefix(flag, "-march=") || g_str_has_prefix(flag, "-mcpu=")) {
         given->allowed_bits = architecture_bits(value + 1);
         given->fma = given->allowed_bits > 0;
-        given->tuned = true;
     } else if (g_str_has_prefix(flag, "-mprefer-vector-width=")) {
         gint64 bits = g_ascii_strtoll(value + 1, NULL, 10);
         given->preferred_bits = bits == 128 || bits == 256 ? (int)bits : 512;
@@ -112,14 +110,15 @@ static int compiler_version(const rc_profiled_device *device)
 rc_cpu_build rc_cpu_build_from_flags(const char *cflags, const rc_profiled_device *device)
 {
     flags given = {0};
-    g_auto(GStrv) words = g_strsplit_set(cflags ? cflags : "-O3 -march=native -fopenmp", " \t", -1);
+    g_autofree char *line = g_strconcat("-O3 -march=native -fopenmp ", cflags, NULL);
+    g_auto(GStrv) words = g_strsplit_set(line, " \t", -1);
     for (char **word = words; *word; word++)
         read_flag(&given, *word);
 
     double bits = fmin(MAX(given.allowed_bits, 128), device->cpu.topology.vector_bits.value);
     /* GCC keeps to 256 bits on Intel's processors, which wider vectors slow down. */
     bool intel = device_mentions(device, "intel") || device_mentions(device, "xeon");
-    double preferred_bits = given.tuned && intel ? 256 : 512;
+    double preferred_bits = intel ? 256 : 512;
     if (given.preferred_bits)
         preferred_bits = given.preferred_bits;
     int version = compiler_version(device);

@@ -21,7 +21,8 @@ typedef struct {
     bool tracks_signs; /**< Knows that a sum of squares has a real root, as GCC does from 13. */
 } rc_cpu_build;
 
-/** Reads GCC's flags; NULL means "-O3 -march=native -fopenmp". Unknown flags change nothing. */
+/** Reads GCC's flags; they follow "-O3 -march=native -fopenmp", and may be NULL. Unknown flags
+ * change nothing. */
 rc_cpu_build rc_cpu_build_from_flags(const char *cflags, const rc_profiled_device *device);
 
 #endif

@@ -8,6 +8,6 @@ const rc_coefficient rc_cpu_coefficients[RC_CPU_COEFFICIENT_COUNT] = {
     [RC_CPU_FORK_SCALE] = {"fork_scale", .fallback = 1, .low = 0.4, .high = 3},
     [RC_CPU_CORE_OVERLAP] = {"core_overlap", .fallback = 4, .low = 1, .high = 16},
     [RC_CPU_MEMORY_OVERLAP] = {"memory_overlap", .fallback = 2, .low = 1, .high = 16},
-    [RC_CPU_WINDOW] = {"window_instructions", .fallback = 200, .low = 16, .high = 1024},
+    [RC_CPU_WINDOW_SCALE] = {"window_scale", .fallback = 1, .low = 0.25, .high = 4},
     [RC_CPU_PARALLEL_MISSES] = {"parallel_misses", .fallback = 10, .low = 1, .high = 64},
 };

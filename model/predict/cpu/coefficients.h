@@ -12,7 +12,7 @@ typedef enum {
     RC_CPU_FORK_SCALE,      /**< Likewise per parallel region. */
     RC_CPU_CORE_OVERLAP,    /**< The norm that combines ports and dependency chains. */
     RC_CPU_MEMORY_OVERLAP,  /**< The norm that combines the core and its data traffic. */
-    RC_CPU_WINDOW,          /**< Instructions that a core looks ahead past a stalled chain. */
+    RC_CPU_WINDOW_SCALE,    /**< Likewise for how far a core looks past a stalled chain. */
     RC_CPU_PARALLEL_MISSES, /**< Misses in flight that no prefetcher foresaw. */
     RC_CPU_COEFFICIENT_COUNT,
 } rc_cpu_coefficient;

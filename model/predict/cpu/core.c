@@ -5,7 +5,9 @@
 /* For profiles that lack these rates: out-of-order cores have two scalar adders, and sustain about
  * four instructions, two or three loads and one or two stores in the same time. */
 static const double ISSUES_PER_ADD = 2, LOADS_PER_ADD = 1.25, STORES_PER_ADD = 0.75;
-static const double STORE_FORWARD_CYCLES = 7;
+static const double STORE_FORWARD_CYCLES = 7, WINDOW_INSTRUCTIONS = 150;
+/** The window is read from chains of this length, whose steps have so many instructions. */
+static const double CHAIN_STEPS = 128, STEP_INSTRUCTIONS = 5;
 
 double rc_overlap(double a, double b, double norm)
 {
@@ -52,6 +54,17 @@ static double port_s(const rc_core *core, const rc_curve *rate_by_threads, doubl
                           rc_curve_at(rate_by_threads, measured) * all / measured);
 }
 
+/** Chains of I instructions overlap until each step takes I / (I + window) of its latency. */
+static double window_instructions(const rc_cpu *cpu)
+{
+    const rc_curve *step_s = &cpu->core.step_s_by_chain_length;
+    if (step_s->count < 2)
+        return WINDOW_INSTRUCTIONS;
+    double gain = step_s->y[step_s->count - 1] / rc_curve_at(step_s, CHAIN_STEPS) - 1;
+    return CLAMP(gain * CHAIN_STEPS * STEP_INSTRUCTIONS, WINDOW_INSTRUCTIONS / 2,
+                 2 * WINDOW_INSTRUCTIONS);
+}
+
 rc_core rc_core_describe(const rc_profiled_device *device, const char *cflags, double busy)
 {
     const rc_cpu *cpu = &device->cpu;
@@ -66,7 +79,8 @@ rc_core rc_core_describe(const rc_profiled_device *device, const char *cflags, d
     core.cycle_s =
         rc_core_time_s(&core, cpu->clock_hz.value, all * cpu->all_threads_clock_hz.value);
     core.stretch = core.cycle_s * cpu->clock_hz.value;
-    core.window = core.coefficients[RC_CPU_WINDOW] / fmin(2, slowdown(cpu, fmin(busy, all)));
+    core.window = core.coefficients[RC_CPU_WINDOW_SCALE] * window_instructions(cpu) /
+                  fmin(2, slowdown(cpu, fmin(busy, all)));
     core.issue_s = core.coefficients[RC_CPU_ISSUE_SCALE] *
                    port_s(&core, &cpu->core.issues_per_s_by_threads, ISSUES_PER_ADD);
     core.load_s = port_s(&core, &cpu->core.loads_per_s_by_threads, LOADS_PER_ADD);

@@ -183,7 +183,7 @@ static double combine(const rc_core *core, const tally *sum, double chain_s, dou
                                core->coefficients[RC_CPU_CORE_OVERLAP]);
     double together_s =
         rc_overlap(core_s, sum->traffic_s, core->coefficients[RC_CPU_MEMORY_OVERLAP]);
-    return together_s + apart * fmax(sum->loops_s - together_s, 0);
+    return fmax(together_s, apart * sum->loops_s);
 }
 
 static void tally_loop(pipeline *pipe, const rc_loop *loop, tally *outer)
