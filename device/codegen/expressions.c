@@ -1,0 +1,207 @@
+/* Expressions in each dialect, and those that the generator derives from ranges and extents. */
+#include <string.h>
+
+#include "device/codegen/writer.h"
+#include "model/descriptor/print.h"
+
+/* Built-in functions that some dialect lacks or spells otherwise; NULL where it does neither.
+ * $f and $l are the suffixes of the float and long forms. */
+static const struct {
+    const char *name, *host, *cuda, *opencl;
+} special_calls[] = {
+    {"rsqrt", "(1 / sqrt$f($x))", NULL, NULL},
+    {"exp10", "pow$f(10, $x)", NULL, NULL},
+    {"nearbyint", NULL, NULL, "rint($x)"},
+    {"abs", "$labs($x)", "$labs($x)", "(($type)abs($x))"},
+    {"popcount", "(($type)__builtin_popcount$l($x))", "(($type)__popc$l$l($x))", NULL},
+    {"clz", "(($type)(($x) ? __builtin_clz$l($x) : $bits))", "(($type)__clz$l$l($x))", NULL},
+    {"ctz", "(($type)(($x) ? __builtin_ctz$l($x) : $bits))",
+     "(($type)__clz$l$l(__brev$l$l($x)))", "(($type)popcount(~($x) & (($x) - 1uL)))"},
+};
+
+static bool on_gpu(const rc_writer *w)
+{
+    return w->dialect != RC_DIALECT_C && w->unit->stmt;
+}
+
+static const char *real_suffix(const rc_writer *w, rc_type type)
+{
+    return type == RC_F32 && w->dialect != RC_DIALECT_OPENCL ? "f" : "";
+}
+
+static const char *special_form(const rc_writer *w, const rc_expr *call)
+{
+    const char *name = call->builtin->name;
+    if (strcmp(name, "abs") == 0 && !rc_type_is_signed(call->type))
+        return "($x)";
+    for (size_t i = 0; i < G_N_ELEMENTS(special_calls); i++) {
+        if (strcmp(name, special_calls[i].name) != 0)
+            continue;
+        if (!on_gpu(w))
+            return special_calls[i].host;
+        return w->dialect == RC_DIALECT_CUDA ? special_calls[i].cuda : special_calls[i].opencl;
+    }
+    return NULL;
+}
+
+static void print_call(rc_printer *printer, const rc_expr *call)
+{
+    rc_writer *w = printer->context;
+    const char *text = special_form(w, call);
+    if (!text) {
+        g_string_append_printf(printer->out, "%s%s", call->builtin->name, real_suffix(w, call->type));
+        rc_print_arguments(printer, call);
+        return;
+    }
+    bool wide = rc_type_bytes(call->type) == 8;
+    text = rc_code_replace(w, text, "$f", real_suffix(w, call->type));
+    text = rc_code_replace(w, text, "$l", wide ? "l" : "");
+    text = rc_code_replace(w, text, "$bits", wide ? "64" : "32");
+    text = rc_code_replace(w, text, "1uL", wide ? "1uL" : "1u");
+    text = rc_code_replace(w, text, "$type", rc_code_type(call->type));
+    g_string_append(printer->out, rc_code_replace(w, text, "$x", rc_code_expr(w, call->operands[0])));
+}
+
+static void print_extreme(rc_printer *printer, const rc_expr *node)
+{
+    rc_writer *w = printer->context;
+    const char *name = rc_operator_symbol(node->op);
+    if (rc_type_is_real(node->type))
+        name = RC_TEXT(w, "f%s%s", name, real_suffix(w, node->type));
+    else if (w->dialect == RC_DIALECT_C)
+        rc_code_need(w, rc_code_template(w, name));
+    g_string_append(printer->out, name);
+    rc_print_arguments(printer, node);
+}
+
+static void print_element(rc_printer *printer, const rc_expr *node)
+{
+    rc_writer *w = printer->context;
+    const rc_expr *position = node->operand_count == 1 ? node->operands[0] : node->flat;
+    g_string_append_printf(printer->out, "%s[%s]", rc_code_name(w, node->variable),
+                           rc_code_expr(w, position));
+    if (node->field)
+        g_string_append_printf(printer->out, ".%s",
+                               rc_code_member(w->arena, node->variable, node->field));
+    if (node->field_index && node->field && node->field->count > 1)
+        g_string_append_printf(printer->out, "[%s]", rc_code_expr(w, node->field_index));
+}
+
+static bool print_node(rc_printer *printer, const rc_expr *node)
+{
+    rc_writer *w = printer->context;
+    if (node->kind == RC_EXPR_SCALAR) {
+        g_string_append(printer->out, rc_code_name(w, node->variable));
+    } else if (node->kind == RC_EXPR_ELEMENT) {
+        print_element(printer, node);
+    } else if (node->kind == RC_EXPR_CALL) {
+        print_call(printer, node);
+    } else if (node->kind == RC_EXPR_BINARY && (node->op == RC_OP_MIN || node->op == RC_OP_MAX)) {
+        print_extreme(printer, node);
+    } else if (node->kind == RC_EXPR_SELECT && rc_type_is_real(node->operands[0]->type)) {
+        /* OpenCL takes no real condition. */
+        const rc_expr *test = rc_expr_binary(w->arena, RC_OP_NOT_EQUAL, node->operands[0],
+                                             rc_expr_integer(w->arena, RC_I32, 0));
+        g_string_append(printer->out, rc_code_operand(w, rc_expr_select(w->arena, test, node->operands[1],
+                                                                        node->operands[2])));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static const char *print(rc_writer *w, const rc_expr *expr, int precedence)
+{
+    g_autoptr(GString) text = g_string_new("");
+    rc_printer printer = {.out = text, .hook = print_node, .type_name = rc_code_type, .context = w};
+    rc_print_operand(&printer, expr, precedence);
+    return RC_TEXT(w, "%s", text->str);
+}
+
+const char *rc_code_expr(rc_writer *w, const rc_expr *expr)
+{
+    return print(w, expr, 0);
+}
+
+const char *rc_code_operand(rc_writer *w, const rc_expr *expr)
+{
+    return print(w, expr, rc_operator_precedence(RC_OP_MULTIPLY) + 1);
+}
+
+const rc_expr *rc_code_symbol(rc_writer *w, const char *name, rc_type type)
+{
+    rc_variable *scalar = RC_NEW(w->arena, rc_variable, 1);
+    *scalar = (rc_variable){.name = name, .id = -1, .scope = RC_SCOPE_LOCAL, .type = type};
+    return rc_expr_scalar(w->arena, scalar);
+}
+
+bool rc_expr_is(const rc_expr *expr, int64_t constant)
+{
+    return expr->kind == RC_EXPR_CONSTANT && !rc_type_is_real(expr->type) &&
+           expr->value.integer == constant;
+}
+
+static const rc_expr *as_long(rc_writer *w, const rc_expr *expr)
+{
+    return rc_expr_cast(w->arena, RC_I64, expr, false);
+}
+
+const rc_expr *rc_code_trips(rc_writer *w, const rc_range *range)
+{
+    const rc_expr *low = range->down ? range->to : range->from;
+    const rc_expr *span = as_long(w, range->down ? range->from : range->to);
+    if (!rc_expr_is(low, 0))
+        span = rc_expr_binary(w->arena, RC_OP_SUBTRACT, span,
+                              low->type == RC_U64 ? as_long(w, low) : low);
+    if (rc_expr_is(range->step, 1))
+        return span;
+    const rc_expr *step = as_long(w, range->step);
+    const rc_expr *rounding =
+        rc_expr_binary(w->arena, RC_OP_SUBTRACT, step, rc_expr_integer(w->arena, RC_I32, 1));
+    return rc_expr_binary(w->arena, RC_OP_DIVIDE,
+                          rc_expr_binary(w->arena, RC_OP_ADD, span, rounding), step);
+}
+
+const rc_expr *rc_code_counter(rc_writer *w, const rc_range *range, const rc_expr *trips)
+{
+    if (!rc_expr_is(range->step, 1))
+        trips = rc_expr_binary(w->arena, RC_OP_MULTIPLY, trips, range->step);
+    if (rc_expr_is(range->from, 0) && !range->down)
+        return trips;
+    return rc_expr_binary(w->arena, range->down ? RC_OP_SUBTRACT : RC_OP_ADD, range->from, trips);
+}
+
+/* Extents are computed in 64 bits, so that `n * n` may exceed the type of `n`. */
+static const rc_expr *widened(rc_writer *w, const rc_expr *expr)
+{
+    if (expr->kind == RC_EXPR_SCALAR && !rc_type_is_real(expr->type))
+        return as_long(w, expr);
+    if (expr->kind == RC_EXPR_CAST && !rc_type_is_real(expr->type))
+        return as_long(w, widened(w, expr->operands[0]));
+    if (expr->kind == RC_EXPR_CONSTANT && !rc_type_is_signed(expr->type) &&
+        !rc_type_is_real(expr->type))
+        return as_long(w, expr);
+    if (expr->operand_count == 0)
+        return expr;
+    const rc_expr **operands = RC_NEW(w->arena, const rc_expr *, expr->operand_count);
+    for (int i = 0; i < expr->operand_count; i++)
+        operands[i] = widened(w, expr->operands[i]);
+    return rc_expr_rebuild(w->arena, expr, operands, expr->field_index);
+}
+
+const rc_expr *rc_code_length(rc_writer *w, const rc_variable *array)
+{
+    const rc_expr *length = widened(w, array->shape[0]);
+    for (int i = 1; i < array->rank; i++)
+        length = rc_expr_binary(w->arena, RC_OP_MULTIPLY, as_long(w, length),
+                                widened(w, array->shape[i]));
+    return rc_type_is_real(length->type) ? as_long(w, length) : length;
+}
+
+bool rc_array_has_fixed_length(const rc_variable *array)
+{
+    for (int i = 0; i < array->rank; i++)
+        if (array->shape[i]->kind != RC_EXPR_CONSTANT)
+            return false;
+    return true;
+}

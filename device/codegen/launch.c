@@ -1,0 +1,248 @@
+/* The host's side of a GPU port: buffers, copies and launches.
+ * A printed CUDA port calls the runtime API; the others call helpers that embedded/c.txt defines. */
+#include "device/codegen/writer.h"
+#include "model/analysis/moves.h"
+
+static bool calls_cuda(const rc_writer *w)
+{
+    return w->dialect == RC_DIALECT_CUDA;
+}
+
+static void allocate(rc_writer *w, const char *type, const char *name, const char *bytes)
+{
+    if (calls_cuda(w)) {
+        rc_code_line(w, "%s *%s;", type, name);
+        rc_code_line(w, "check(cudaMalloc((void **)&%s, %s));", name, bytes);
+    } else {
+        rc_code_line(w, "buffer %s = device_allocate(%s);", name, bytes);
+    }
+}
+
+static void release(rc_writer *w, const char *name)
+{
+    rc_code_line(w, calls_cuda(w) ? "check(cudaFree(%s));" : "device_release(%s);", name);
+}
+
+static void clear(rc_writer *w, const char *name, const char *bytes)
+{
+    rc_code_line(w, calls_cuda(w) ? "check(cudaMemset(%s, 0, %s));" : "device_clear(%s, %s);", name,
+                 bytes);
+}
+
+static void copy(rc_writer *w, const rc_variable *variable, const char *host, const char *bytes,
+                 bool to_device)
+{
+    const char *device = rc_code_companion(w, variable, "device");
+    const char *places =
+        RC_TEXT(w, "%s, %s, %s", to_device ? device : host, to_device ? host : device, bytes);
+    if (calls_cuda(w))
+        rc_code_line(w, "check(cudaMemcpy(%s, cudaMemcpy%s));", places,
+                     to_device ? "HostToDevice" : "DeviceToHost");
+    else
+        rc_code_line(w, "copy_to_%s(%s);", to_device ? "device" : "host", places);
+}
+
+void rc_code_wait(rc_writer *w)
+{
+    if (w->moves)
+        rc_code_line(w, calls_cuda(w) ? "check(cudaDeviceSynchronize());" : "device_wait();");
+}
+
+static const char *scalar_bytes(rc_writer *w, const rc_variable *scalar)
+{
+    return RC_TEXT(w, "sizeof(%s)", rc_code_type(scalar->type));
+}
+
+static bool has_buffer(const rc_writer *w, const rc_variable *variable)
+{
+    if (variable->rank > 0)
+        return variable->scope <= RC_SCOPE_LOCAL &&
+               w->usage->on_device[variable->id].role == RC_ROLE_ARRAY;
+    for (guint i = 0; i < w->usage->kernels->len; i++)
+        if (rc_use_needs_cell(&((const rc_unit *)w->usage->kernels->pdata[i])->uses[variable->id]))
+            return true;
+    return false;
+}
+
+static bool has_lock(const rc_writer *w)
+{
+    for (guint i = 0; i < w->usage->kernels->len; i++)
+        if (((const rc_unit *)w->usage->kernels->pdata[i])->has_critical)
+            return true;
+    return false;
+}
+
+void rc_code_allocate_buffers(rc_writer *w)
+{
+    if (w->style.target == RC_DIALECT_OPENCL && !w->style.hosted)
+        rc_code_line(w, "device_open();");
+    RC_EACH_VARIABLE (w, variable) {
+        if (!has_buffer(w, variable))
+            continue;
+        const char *type = rc_code_element_type(w, variable), *bytes = scalar_bytes(w, variable);
+        if (variable->rank > 0) {
+            bytes = rc_code_companion(w, variable, "bytes");
+            rc_code_line(w, "const size_t %s = sizeof(%s) * %s;", bytes, type,
+                         rc_code_operand(w, rc_code_length(w, variable)));
+        }
+        allocate(w, type, rc_code_companion(w, variable, "device"), bytes);
+        if (w->style.shared && variable->rank > 0)
+            rc_code_line(w, "roofcast_device->pair(%s, (void *)%s);",
+                         rc_code_companion(w, variable, "device"), w->names[variable->id]);
+        g_ptr_array_add(w->port->buffers, (gpointer)variable);
+    }
+    if (has_lock(w)) {
+        allocate(w, "int", rc_code_own(w, "device_lock"), "sizeof(int)");
+        clear(w, rc_code_own(w, "device_lock"), "sizeof(int)");
+    }
+}
+
+void rc_code_release_buffers(rc_writer *w)
+{
+    for (guint i = 0; i < w->port->buffers->len; i++)
+        release(w, rc_code_companion(w, w->port->buffers->pdata[i], "device"));
+    if (has_lock(w))
+        release(w, rc_code_own(w, "device_lock"));
+}
+
+void rc_code_moves(rc_writer *w, const rc_stmt *stmt, bool after)
+{
+    for (guint i = 0; w->moves && !w->unit->stmt && i < w->moves->len; i++) {
+        const rc_move *move = &g_array_index(w->moves, rc_move, i);
+        if (move->stmt == stmt && move->after == after && has_buffer(w, move->array))
+            copy(w, move->array, w->names[move->array->id],
+                 rc_code_companion(w, move->array, "bytes"), move->to_device);
+    }
+}
+
+void rc_code_copy_step(rc_writer *w, const rc_stmt *step)
+{
+    if (!w->moves || !step->array || !has_buffer(w, step->array))
+        return;
+    const char *whole = rc_code_companion(w, step->array, "bytes");
+    const char *bytes = whole;
+    if (step->value) {
+        const rc_expr *wanted = rc_expr_cast(w->arena, RC_U64, step->value, false);
+        bytes = rc_code_expr(w, rc_expr_binary(w->arena, RC_OP_MIN, wanted,
+                                               rc_code_symbol(w, whole, RC_U64)));
+    }
+    copy(w, step->array, w->names[step->array->id], bytes, step->to_device);
+}
+
+/* A sum starts from a cleared cell; every other cell starts from the host's value. */
+static void fill_cells(rc_writer *w, const rc_unit *unit)
+{
+    RC_EACH_VARIABLE (w, scalar) {
+        const rc_use *use = &unit->uses[scalar->id];
+        if (use->role == RC_ROLE_REDUCED && use->reduction == RC_OP_ADD)
+            clear(w, rc_code_companion(w, scalar, "device"), scalar_bytes(w, scalar));
+        else if (use->role == RC_ROLE_REDUCED || use->role == RC_ROLE_COMMON)
+            copy(w, scalar, RC_TEXT(w, "&%s", w->names[scalar->id]), scalar_bytes(w, scalar), true);
+    }
+}
+
+static void read_cells(rc_writer *w, const rc_unit *unit)
+{
+    RC_EACH_VARIABLE (w, scalar) {
+        const rc_use *use = &unit->uses[scalar->id];
+        const char *name = w->names[scalar->id];
+        if (use->role == RC_ROLE_REDUCED && use->reduction == RC_OP_ADD) {
+            const char *part = rc_code_companion(w, scalar, "part");
+            rc_code_line(w, "%s %s;", rc_code_type(scalar->type), part);
+            copy(w, scalar, RC_TEXT(w, "&%s", part), scalar_bytes(w, scalar), false);
+            rc_code_line(w, "%s += %s;", name, part);
+        } else if (rc_use_needs_cell(use)) {
+            copy(w, scalar, RC_TEXT(w, "&%s", name), scalar_bytes(w, scalar), false);
+        }
+    }
+}
+
+static bool is_scratch(const rc_unit *unit, const rc_variable *variable)
+{
+    return unit->uses[variable->id].role == RC_ROLE_ARRAY && rc_array_needs_scratch(variable);
+}
+
+static void allocate_scratch(rc_writer *w, const rc_unit *unit, const char *blocks)
+{
+    const rc_kernel *kernel = unit->stmt->kernel;
+    RC_EACH_VARIABLE (w, array) {
+        if (!is_scratch(unit, array))
+            continue;
+        const char *type = rc_code_element_type(w, array);
+        const char *length = rc_code_companion(w, array, "length");
+        const char *owners = array->scope == RC_SCOPE_SHARED
+                                 ? RC_TEXT(w, "(%s)", blocks)
+                                 : rc_code_items(w, kernel, 0, kernel->range_count);
+        rc_code_line(w, "const long %s = %s;", length, rc_code_expr(w, rc_code_length(w, array)));
+        allocate(w, type, rc_code_companion(w, array, "device"),
+                 RC_TEXT(w, "sizeof(%s) * %s * %s", type, length, owners));
+    }
+}
+
+static void write_call(rc_writer *w, const rc_unit *unit, const char *blocks, const char *threads)
+{
+    const GArray *parameters = rc_code_parameters(w, unit);
+    GPtrArray *arguments = rc_arena_pointers(w->arena);
+    for (guint i = 0; i < parameters->len; i++) {
+        const rc_parameter *parameter = &g_array_index(parameters, rc_parameter, i);
+        const char *argument = parameter->argument;
+        if (!calls_cuda(w))
+            argument = parameter->value_type
+                           ? RC_TEXT(w, "VALUE(%s, %s)", parameter->value_type, argument)
+                           : RC_TEXT(w, "BUFFER(%s)", argument);
+        g_ptr_array_add(arguments, (gpointer)argument);
+    }
+    const char *name = w->port->kernel_names[unit->index], *list = rc_code_join(w, arguments, ", ");
+    if (calls_cuda(w)) {
+        rc_code_line(w, "%s<<<%s, %s>>>(%s);", name, blocks, threads, list);
+        rc_code_line(w, "check(cudaGetLastError());");
+    } else {
+        rc_code_line(w, "LAUNCH(%s, %s, %s, %s);", name, blocks, threads, list);
+    }
+}
+
+/* Declares the trip counts, and returns the test that no range is empty. */
+static const char *write_counts(rc_writer *w, const rc_kernel *kernel)
+{
+    GPtrArray *tests = rc_arena_pointers(w->arena);
+    for (int i = 0; i < kernel->range_count; i++) {
+        const char *count = rc_code_items(w, kernel, i, i + 1);
+        rc_code_line(w, "const long %s = %s;", count,
+                     rc_code_expr(w, rc_code_trips(w, &kernel->ranges[i])));
+        g_ptr_array_add(tests, RC_TEXT(w, "%s > 0", count));
+    }
+    return rc_code_join(w, tests, " && ");
+}
+
+void rc_code_start_kernel(rc_writer *w, const rc_unit *unit)
+{
+    const rc_kernel *kernel = unit->stmt->kernel;
+    int all = kernel->range_count, grid = all - kernel->block_rank;
+    const char *blocks = rc_code_items(w, kernel, 0, grid);
+    const char *threads = rc_code_items(w, kernel, grid, all);
+    if (rc_kernel_may_need_wide_items(kernel) && !w->style.hosted)
+        rc_code_line(w, "check_items(%s);", blocks);
+    if (kernel->block_rank == 0) {
+        blocks = RC_TEXT(w, "(%s + %d) / %d", blocks, RC_BLOCK_THREADS - 1, RC_BLOCK_THREADS);
+        threads = RC_TEXT(w, "%d", RC_BLOCK_THREADS);
+    }
+    allocate_scratch(w, unit, blocks);
+    fill_cells(w, unit);
+    write_call(w, unit, blocks, threads);
+    read_cells(w, unit);
+    RC_EACH_VARIABLE (w, array)
+        if (is_scratch(unit, array))
+            release(w, rc_code_companion(w, array, "device"));
+}
+
+void rc_code_launch(rc_writer *w, const rc_unit *unit)
+{
+    rc_code_line(w, "{");
+    rc_code_line(w, "if (%s) {", write_counts(w, unit->stmt->kernel));
+    if (w->style.shared)
+        rc_code_shared_launch(w, unit);
+    else
+        rc_code_start_kernel(w, unit);
+    rc_code_line(w, "}");
+    rc_code_line(w, "}");
+}

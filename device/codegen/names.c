@@ -1,0 +1,123 @@
+/* Identifiers that are free in C, C++, CUDA and OpenCL, and in the generated code itself. */
+#include <string.h>
+
+#include "device/codegen/writer.h"
+#include "model/support/embedded.h"
+
+static bool listed(const char *path, const char *name)
+{
+    const char *words = rc_embedded_text(path);
+    size_t length = strlen(name);
+    words = strstr(words, "\n\n"); /* Past the heading. */
+    for (const char *at = strstr(words, name); at; at = strstr(at + 1, name))
+        if (g_ascii_isspace(at[-1]) && g_ascii_isspace(at[length]))
+            return true;
+    return false;
+}
+
+static bool has_reserved_prefix(const char *name)
+{
+    static const char *const prefixes[] = {"__",   "M_",   "CL_",   "CLK_",  "FLT_",     "DBL_",
+                                           "FP_",  "cl_",  "cuda",  "CUDA",  "roofcast", "omp_",
+                                           "swap_", "SEEK_", "HUGE_", "CLOCK", "EXIT_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(name, prefixes[i]))
+            return true;
+    return name[0] == '_' && g_ascii_isupper(name[1]);
+}
+
+/* Such as float4, a type in CUDA and OpenCL. */
+static bool is_vector_type(const char *name)
+{
+    for (int type = RC_I8; type <= RC_F64; type++) {
+        const char *stem = rc_type_name((rc_type)type);
+        if (g_str_has_prefix(name, stem) &&
+            strspn(name + strlen(stem), "0123456789") == strlen(name + strlen(stem)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_reserved(const char *name, bool file_scope)
+{
+    rc_type type;
+    return listed("device/codegen/embedded/keywords.txt", name) || is_vector_type(name) ||
+           rc_builtin_find(name, &type) ||
+           (file_scope && listed("device/codegen/embedded/library_names.txt", name));
+}
+
+/* A valid identifier: OpenCL compilers take ASCII only, and applications are named by users. */
+static const char *cleaned(rc_arena *arena, const char *wanted)
+{
+    bool prefixed = !wanted[0] || g_ascii_isdigit(wanted[0]) || has_reserved_prefix(wanted);
+    char *name = rc_arena_printf(arena, "%s%s", prefixed ? "my_" : "", wanted);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    return has_reserved_prefix(name) ? rc_arena_printf(arena, "my%s", name) : name;
+}
+
+static const char *claim(rc_writer *w, const char *wanted, bool file_scope)
+{
+    const char *name = cleaned(w->arena, wanted);
+    while (is_reserved(name, file_scope) || g_hash_table_contains(w->taken, name))
+        name = RC_TEXT(w, "%s_", name);
+    g_hash_table_add(w->taken, (gpointer)name);
+    return name;
+}
+
+const char *rc_code_own(rc_writer *w, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *wanted = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const char *name = g_hash_table_lookup(w->derived, wanted);
+    if (!name) {
+        name = claim(w, wanted, false);
+        g_hash_table_insert(w->derived, RC_TEXT(w, "%s", wanted), (gpointer)name);
+    }
+    return name;
+}
+
+const char *rc_code_label(rc_writer *w, const char *stem)
+{
+    return rc_code_own(w, "%s_%d", stem, ++w->label_count);
+}
+
+const char *rc_code_companion(rc_writer *w, const rc_variable *variable, const char *suffix)
+{
+    return rc_code_own(w, "%s_%s", w->names[variable->id], suffix);
+}
+
+const char *rc_code_member(rc_arena *arena, const rc_variable *array, const rc_field *field)
+{
+    const char *name = cleaned(arena, field->name);
+    if (strcmp(name, field->name) == 0 && !is_reserved(name, false))
+        return name;
+    return rc_arena_printf(arena, "%s_%d_", name, (int)(field - array->fields));
+}
+
+const char *rc_code_name(const rc_writer *w, const rc_variable *variable)
+{
+    if (variable->id < 0)
+        return variable->name;
+    return w->spelling && w->spelling[variable->id] ? w->spelling[variable->id]
+                                                    : w->names[variable->id];
+}
+
+void rc_code_name_all(rc_writer *w)
+{
+    const rc_descriptor *descriptor = w->descriptor;
+    rc_port *port = w->port;
+    port->function =
+        claim(w, descriptor->function ? descriptor->function : descriptor->name, true);
+    port->names = w->names = RC_NEW(w->arena, const char *, descriptor->variables->len);
+    RC_EACH_VARIABLE (w, variable)
+        w->names[variable->id] = claim(w, variable->name, variable->scope == RC_SCOPE_GLOBAL);
+    port->kernel_names = RC_NEW(w->arena, const char *, w->usage->kernels->len);
+    for (guint i = 0; i < w->usage->kernels->len; i++) {
+        const rc_unit *unit = w->usage->kernels->pdata[i];
+        const char *name = unit->stmt->kernel->name;
+        const char *suffix = g_str_has_suffix(name, "_kernel") ? "" : "_kernel";
+        port->kernel_names[i] = claim(w, RC_TEXT(w, "%s%s", name, suffix), true);
+    }
+}

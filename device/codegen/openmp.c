@@ -1,0 +1,289 @@
+/* Kernels as OpenMP loops. A block with barriers runs on one thread, its own threads in turn. */
+#include "device/codegen/writer.h"
+
+static const char *schedule_clause(rc_writer *w, const rc_kernel *kernel)
+{
+    static const char *const names[] = {[RC_SCHEDULE_STATIC] = "static",
+                                        [RC_SCHEDULE_DYNAMIC] = "dynamic",
+                                        [RC_SCHEDULE_GUIDED] = "guided"};
+    if (kernel->chunk)
+        return RC_TEXT(w, " schedule(%s, %s)", names[kernel->schedule],
+                       rc_code_expr(w, kernel->chunk));
+    return kernel->schedule == RC_SCHEDULE_STATIC
+               ? ""
+               : RC_TEXT(w, " schedule(%s)", names[kernel->schedule]);
+}
+
+/* Whether each iteration declares its own copy of a host scalar. */
+static bool is_copied(const rc_use *use)
+{
+    return (use->role == RC_ROLE_VALUE && use->written) || use->role == RC_ROLE_KEPT;
+}
+
+const char *rc_code_reduction_clauses(rc_writer *w, const rc_unit *unit)
+{
+    GPtrArray *clauses = rc_arena_pointers(w->arena);
+    RC_EACH_VARIABLE (w, variable) {
+        rc_operator op = unit->uses[variable->id].reduction;
+        if (op == RC_OP_NONE)
+            continue;
+        const char *section =
+            variable->rank ? RC_TEXT(w, "[:%s]", rc_code_operand(w, rc_code_length(w, variable))) : "";
+        g_ptr_array_add(clauses, RC_TEXT(w, " reduction(%s : %s%s)", rc_operator_symbol(op),
+                                         w->names[variable->id], section));
+    }
+    return rc_code_join(w, clauses, "");
+}
+
+static void write_directive(rc_writer *w, int collapsed)
+{
+    const rc_stmt *stmt = w->unit->stmt;
+    if (collapsed == 0 || (w->style.as_written && stmt->kernel->inferred))
+        return;
+    rc_code_line(w, "#pragma omp parallel for%s%s%s%s",
+                 stmt->simd && !w->unit->has_critical ? " simd" : "",
+                 collapsed > 1 ? RC_TEXT(w, " collapse(%d)", collapsed) : "",
+                 schedule_clause(w, stmt->kernel), rc_code_reduction_clauses(w, w->unit));
+}
+
+/* OpenMP's loops compare their counter bare, which suits signed ones only; others are computed
+ * from a count of trips. So is a counter that starts from its own earlier value. */
+static bool counts_trips(const rc_range *range)
+{
+    return !rc_type_is_signed(range->counter->type) ||
+           rc_expr_mentions(range->from, range->counter);
+}
+
+static void declare_counter(rc_writer *w, const rc_range *range)
+{
+    const rc_variable *counter = range->counter;
+    const rc_expr *trip = rc_code_symbol(w, rc_code_companion(w, counter, "trip"), RC_I64);
+    const char *value = rc_code_expr(w, rc_code_counter(w, range, trip));
+    if (rc_expr_mentions(range->from, counter))
+        w->spelling[counter->id] = rc_code_companion(w, counter, "now");
+    rc_code_line(w, "const %s %s = %s;", rc_code_type(counter->type), rc_code_name(w, counter), value);
+}
+
+static void open_loops(rc_writer *w, int first, int end)
+{
+    const rc_range *ranges = w->unit->stmt->kernel->ranges;
+    for (int i = first; i < end; i++) {
+        const char *trip = rc_code_companion(w, ranges[i].counter, "trip");
+        if (counts_trips(&ranges[i]))
+            rc_code_line(w, "for (long %s = 0; %s < %s; %s++) {", trip, trip,
+                         rc_code_operand(w, rc_code_trips(w, &ranges[i])), trip);
+        else
+            rc_code_for(w, &ranges[i], true);
+    }
+    for (int i = first; i < end; i++)
+        if (counts_trips(&ranges[i]))
+            declare_counter(w, &ranges[i]);
+}
+
+static void close_loops(rc_writer *w, int count)
+{
+    for (int i = 0; i < count; i++)
+        rc_code_line(w, "}");
+}
+
+static void declare_arrays(rc_writer *w, rc_scope scope)
+{
+    RC_EACH_VARIABLE (w, array)
+        if (array->scope == scope && w->unit->uses[array->id].role == RC_ROLE_ARRAY)
+            rc_code_declare_array(w, "", array);
+}
+
+/* The last iteration stores kept scalars aside, since the others still read the host's values. */
+static void write_kept(rc_writer *w)
+{
+    const rc_kernel *kernel = w->unit->stmt->kernel;
+    GPtrArray *tests = rc_arena_pointers(w->arena);
+    for (int i = 0; i < kernel->range_count; i++) {
+        const char *last = rc_code_companion(w, kernel->ranges[i].counter, "last");
+        g_ptr_array_add(tests, RC_TEXT(w, "%s == %s", rc_code_name(w, kernel->ranges[i].counter), last));
+    }
+    RC_EACH_VARIABLE (w, scalar)
+        if (w->unit->uses[scalar->id].role == RC_ROLE_KEPT)
+            rc_code_line(w, "if (%s) %s = %s;", rc_code_join(w, tests, " && "),
+                         rc_code_companion(w, scalar, "kept"), rc_code_name(w, scalar));
+}
+
+static bool keeps_scalars(const rc_writer *w)
+{
+    RC_EACH_VARIABLE (w, scalar)
+        if (w->unit->uses[scalar->id].role == RC_ROLE_KEPT)
+            return true;
+    return false;
+}
+
+static void write_body(rc_writer *w, bool has_ending)
+{
+    const rc_stmt *stmt = w->unit->stmt;
+    bool jumps = has_ending && rc_stmts_continue(stmt->body);
+    const char *label = jumps ? rc_code_label(w, "iteration_end") : NULL;
+    if (jumps)
+        rc_code_line(w, "{");
+    rc_code_loop_body(w, stmt->body, jumps ? RC_TEXT(w, "goto %s;", label) : "continue;");
+    if (jumps) {
+        rc_code_line(w, "}");
+        rc_code_line(w, "%s:;", label);
+    }
+    if (keeps_scalars(w))
+        write_kept(w);
+}
+
+static void write_iteration(rc_writer *w)
+{
+    declare_arrays(w, RC_SCOPE_PRIVATE);
+    rc_code_private_scalars(w);
+    RC_EACH_VARIABLE (w, scalar) {
+        if (!is_copied(&w->unit->uses[scalar->id]))
+            continue;
+        w->spelling[scalar->id] = rc_code_companion(w, scalar, "own");
+        rc_code_line(w, "%s %s = %s;", rc_code_type(scalar->type), w->spelling[scalar->id],
+                     w->names[scalar->id]);
+    }
+    write_body(w, keeps_scalars(w));
+}
+
+/* ---- Blocks with barriers ----
+ * Whatever a thread owns becomes an array over the block's threads. Each turn runs every thread
+ * from the barrier that it stopped at up to its next one. */
+
+static bool is_per_thread(const rc_use *use, const rc_variable *variable)
+{
+    if (use->role == RC_ROLE_ARRAY)
+        return variable->scope == RC_SCOPE_PRIVATE;
+    return use->role == RC_ROLE_SCOPED || use->role == RC_ROLE_PRIVATE || is_copied(use);
+}
+
+void rc_code_yield(rc_writer *w, const rc_stmt *barrier)
+{
+    rc_code_line(w, "%s[%s] = %d; /* A barrier. */", rc_code_own(w, "resume_at"),
+                 rc_code_own(w, "thread"), barrier->id + 1);
+    rc_code_line(w, "%s = 1;", rc_code_own(w, "waiting"));
+    rc_code_line(w, "goto %s;", rc_code_own(w, "turn_end_%d", w->unit->stmt->id));
+    rc_code_line(w, "case %d:;", barrier->id + 1);
+}
+
+static void declare_per_thread(rc_writer *w, const char *threads)
+{
+    RC_EACH_VARIABLE (w, variable) {
+        if (!is_per_thread(&w->unit->uses[variable->id], variable))
+            continue;
+        const char *name = rc_code_companion(w, variable, "of");
+        const char *inner =
+            variable->rank ? RC_TEXT(w, "[%s]", rc_code_expr(w, rc_code_length(w, variable))) : "";
+        rc_code_line(w, "%s %s[%s]%s;", rc_code_element_type(w, variable), name, threads, inner);
+    }
+}
+
+static void start_thread(rc_writer *w, const char *thread)
+{
+    RC_EACH_VARIABLE (w, variable) {
+        const rc_use *use = &w->unit->uses[variable->id];
+        if (!is_per_thread(use, variable))
+            continue;
+        const char *own = RC_TEXT(w, "%s[%s]", rc_code_companion(w, variable, "of"), thread);
+        w->spelling[variable->id] = own;
+        if (variable->rank > 0)
+            rc_code_set_values(w, variable);
+        else if (use->role != RC_ROLE_SCOPED)
+            rc_code_line(w, "%s = %s;", own, is_copied(use) ? w->names[variable->id] : "0");
+    }
+}
+
+static void write_turns(rc_writer *w, int first, int end)
+{
+    const rc_stmt *stmt = w->unit->stmt;
+    const char *threads = rc_code_own(w, "threads"), *thread = rc_code_own(w, "thread");
+    const char *resume = rc_code_own(w, "resume_at"), *waiting = rc_code_own(w, "waiting");
+    const rc_expr *count = rc_code_trips(w, &stmt->kernel->ranges[first]);
+    for (int i = first + 1; i < end; i++)
+        count = rc_expr_binary(w->arena, RC_OP_MULTIPLY, count,
+                               rc_code_trips(w, &stmt->kernel->ranges[i]));
+    count = rc_expr_binary(w->arena, RC_OP_MAX, count, rc_expr_integer(w->arena, RC_I32, 1));
+    rc_code_line(w, "const long %s = %s;", threads, rc_code_expr(w, count));
+    declare_per_thread(w, threads);
+    rc_code_line(w, "int %s[%s];", resume, threads);
+    rc_code_line(w, "for (long %s = 0; %s < %s; %s++) %s[%s] = 0;", thread, thread, threads, thread,
+                 resume, thread);
+    rc_code_line(w, "for (int %s = 1; %s;) {", waiting, waiting);
+    rc_code_line(w, "long %s = 0;", thread);
+    rc_code_line(w, "%s = 0;", waiting);
+    open_loops(w, first, end);
+    rc_code_line(w, "switch (%s[%s]) {", resume, thread);
+    rc_code_line(w, "case 0:;");
+    start_thread(w, thread);
+    write_body(w, true);
+    rc_code_line(w, "}");
+    rc_code_line(w, "%s[%s] = -1;", resume, thread);
+    rc_code_line(w, "%s:", rc_code_own(w, "turn_end_%d", stmt->id));
+    rc_code_line(w, "%s++;", thread);
+    close_loops(w, end - first + 1);
+}
+
+static void begin_keeping(rc_writer *w)
+{
+    const rc_kernel *kernel = w->unit->stmt->kernel;
+    rc_code_line(w, "{");
+    for (int i = 0; i < kernel->range_count; i++) {
+        const rc_range *range = &kernel->ranges[i];
+        const rc_expr *trips = rc_expr_binary(w->arena, RC_OP_SUBTRACT, rc_code_trips(w, range),
+                                              rc_expr_integer(w->arena, RC_I32, 1));
+        rc_code_line(w, "const %s %s = %s;", rc_code_type(range->counter->type),
+                     rc_code_companion(w, range->counter, "last"),
+                     rc_code_expr(w, rc_code_counter(w, range, trips)));
+    }
+    RC_EACH_VARIABLE (w, scalar)
+        if (w->unit->uses[scalar->id].role == RC_ROLE_KEPT)
+            rc_code_line(w, "%s %s = %s;", rc_code_type(scalar->type),
+                         rc_code_companion(w, scalar, "kept"), w->names[scalar->id]);
+}
+
+static void end_keeping(rc_writer *w)
+{
+    RC_EACH_VARIABLE (w, scalar)
+        if (w->unit->uses[scalar->id].role == RC_ROLE_KEPT)
+            rc_code_line(w, "%s = %s;", w->names[scalar->id], rc_code_companion(w, scalar, "kept"));
+    rc_code_line(w, "}");
+}
+
+void rc_code_parallel_loop(rc_writer *w, const rc_unit *unit)
+{
+    const rc_kernel *kernel = unit->stmt->kernel;
+    int all = kernel->range_count, grid = all - kernel->block_rank;
+    rc_code_enter(w, unit);
+    if (keeps_scalars(w))
+        begin_keeping(w);
+    write_directive(w, grid);
+    if (grid == 0)
+        rc_code_line(w, "{");
+    open_loops(w, 0, grid);
+    declare_arrays(w, RC_SCOPE_SHARED);
+    if (unit->has_barrier) {
+        write_turns(w, grid, all);
+    } else {
+        open_loops(w, grid, all);
+        write_iteration(w);
+        close_loops(w, all - grid);
+    }
+    close_loops(w, MAX(grid, 1));
+    if (keeps_scalars(w))
+        end_keeping(w);
+    rc_code_enter(w, &w->usage->host);
+}
+
+void rc_code_serial_trips(rc_writer *w, const rc_unit *unit, const char *first, const char *end)
+{
+    const rc_kernel *kernel = unit->stmt->kernel;
+    const char *trip = rc_code_companion(w, kernel->ranges[0].counter, "trip");
+    const char *stop = rc_code_own(w, "end_trip");
+    rc_code_enter(w, unit);
+    rc_code_line(w, "for (long %s = %s, %s = %s; %s < %s; %s++) {", trip, first, stop, end, trip, stop, trip);
+    declare_counter(w, &kernel->ranges[0]);
+    open_loops(w, 1, kernel->range_count);
+    write_iteration(w);
+    close_loops(w, kernel->range_count);
+    rc_code_enter(w, &w->usage->host);
+}

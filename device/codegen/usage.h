@@ -1,0 +1,57 @@
+/* How the host and each kernel use each variable, which decides where a port declares it. */
+#ifndef RC_CODEGEN_USAGE_H
+#define RC_CODEGEN_USAGE_H
+
+#include "model/descriptor/program.h"
+
+/** What a variable is to one kernel, or to the host code. */
+typedef enum {
+    RC_ROLE_NONE,
+    RC_ROLE_ARRAY,
+    RC_ROLE_SCOPED,  /**< Declared by the statements that `declares` marks. */
+    RC_ROLE_PRIVATE, /**< Declared once, at the top. */
+    RC_ROLE_VALUE,   /**< Starts with the host's value; to the host itself, an input. */
+    RC_ROLE_COUNTER, /**< Of one of the kernel's ranges. */
+    RC_ROLE_REDUCED,
+    RC_ROLE_KEPT,
+    RC_ROLE_COMMON, /**< One scalar for all iterations, under atomic or critical updates. */
+} rc_role;
+
+typedef struct {
+    rc_role role;
+    bool read, written;
+    bool in_critical;      /**< Read or written in a critical section. */
+    rc_operator reduction; /**< Of a reduced scalar or array; else RC_OP_NONE. */
+} rc_use;
+
+typedef struct {
+    const rc_stmt *stmt; /**< The kernel; NULL for the host. */
+    int index;           /**< Among the kernels. */
+    rc_use *uses;        /**< By variable id. */
+    bool has_critical, has_barrier;
+} rc_unit;
+
+typedef struct {
+    rc_unit host;       /**< Its arrays are those that host statements touch. */
+    GPtrArray *kernels; /**< Of rc_unit *, in program order. */
+    rc_unit **unit_of;  /**< By statement id: a kernel statement's unit. */
+    bool *declares;     /**< By statement id: it may declare the scalar that it sets. */
+    rc_use *on_device;  /**< By variable id: the arrays of all kernels together. */
+    bool has_copy_steps;
+} rc_usage;
+
+const rc_usage *rc_usage_find(rc_arena *arena, const rc_descriptor *descriptor);
+
+/** Whether the caller supplies the variable: a parameter or a global. */
+bool rc_variable_is_input(const rc_variable *variable);
+
+/** Whether any statement, on the host or in a kernel, writes the variable for others to see. */
+bool rc_usage_writes(const rc_usage *usage, const rc_variable *variable);
+
+/** Whether a kernel hands the scalar back through device memory. */
+bool rc_use_needs_cell(const rc_use *use);
+
+/** Whether the body has a `continue` of the loop or kernel that it belongs to. */
+bool rc_stmts_continue(rc_stmts body);
+
+#endif

@@ -1,0 +1,105 @@
+/* Indented lines of generated code, and the helper definitions that they call. */
+#include "device/codegen/writer.h"
+
+#include <string.h>
+
+#include "model/support/embedded.h"
+
+enum {
+    INDENT = 4,
+    COLUMNS = 100
+};
+
+const rc_variable *rc_code_variable(const rc_writer *w, int id)
+{
+    return (guint)id < w->descriptor->variables->len ? rc_descriptor_variable(w->descriptor, id)
+                                                     : NULL;
+}
+
+void rc_code_enter(rc_writer *w, const rc_unit *unit)
+{
+    w->unit = unit;
+    w->spelling = unit->stmt ? RC_NEW(w->arena, const char *, w->descriptor->variables->len) : NULL;
+}
+
+/* The space at which to end a line: after the last comma that fits, or else the last operator. */
+static const char *break_point(const char *text, int room)
+{
+    const char *comma = NULL, *after_operator = NULL;
+    if (strnlen(text, room + 1) <= (size_t)room)
+        return NULL;
+    for (const char *at = text + 1; *at && (at - text <= room || !after_operator); at++) {
+        if (*at == ' ' && at[-1] == ',')
+            comma = at;
+        if (*at == ' ' && strchr(",;+-*/%&|?:=<>", at[-1]))
+            after_operator = at;
+    }
+    return comma && comma - text > room / 2 ? comma : after_operator;
+}
+
+void rc_code_line(rc_writer *w, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    const char *rest = line;
+    w->depth -= line[0] == '}';
+    int indent = line[0] == '#' ? 0 : INDENT * w->depth;
+    while (line[0] != '#' && !strchr(line, '"')) {
+        const char *end = break_point(rest, MAX(COLUMNS - indent, COLUMNS / 2));
+        if (!end)
+            break;
+        g_string_append_printf(w->out, "%*s%.*s\n", indent, "", (int)(end - rest), rest);
+        rest = end + 1;
+        indent = INDENT * (w->depth + 2);
+    }
+    g_string_append_printf(w->out, "%*s%s\n", indent, "", rest);
+    w->depth += g_str_has_suffix(line, "{");
+}
+
+void rc_code_blank(rc_writer *w)
+{
+    const char *tail = w->out->str + w->out->len - MIN(w->out->len, 2);
+    if (*tail && strcmp(tail, "\n\n") != 0 && strcmp(tail, "{\n") != 0)
+        g_string_append_c(w->out, '\n');
+}
+
+const char *rc_code_join(rc_writer *w, const GPtrArray *parts, const char *separator)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (guint i = 0; i < parts->len; i++)
+        g_string_append_printf(text, "%s%s", i ? separator : "", (const char *)parts->pdata[i]);
+    return RC_TEXT(w, "%s", text->str);
+}
+
+const char *rc_code_template(rc_writer *w, const char *section)
+{
+    static const char *const files[] = {
+        [RC_DIALECT_C] = "device/codegen/embedded/c.txt",
+        [RC_DIALECT_OPENCL] = "device/codegen/embedded/opencl.txt",
+        [RC_DIALECT_CUDA] = "device/codegen/embedded/cuda.txt",
+    };
+    const char *heading = RC_TEXT(w, "\n== %s\n", section);
+    const char *start = strstr(rc_embedded_text(files[w->dialect]), heading);
+    if (!start)
+        start = strstr(rc_embedded_text("device/codegen/embedded/common.txt"), heading);
+    g_assert(start);
+    start += strlen(heading);
+    const char *end = strstr(start, "\n== ");
+    return RC_TEXT(w, "%.*s", (int)(end ? end - start : (ptrdiff_t)strlen(start)), start);
+}
+
+void rc_code_need(rc_writer *w, const char *definition)
+{
+    if (!g_ptr_array_find_with_equal_func(w->helpers, definition, g_str_equal, NULL))
+        g_ptr_array_add(w->helpers, (gpointer)definition);
+}
+
+const char *rc_code_replace(rc_writer *w, const char *text, const char *from, const char *to)
+{
+    g_autoptr(GString) result = g_string_new(text);
+    g_string_replace(result, from, to, 0);
+    return RC_TEXT(w, "%s", result->str);
+}

@@ -1,0 +1,175 @@
+/* The state and the parts of the code generator. Returned text belongs to the writer's arena. */
+#ifndef RC_CODEGEN_WRITER_H
+#define RC_CODEGEN_WRITER_H
+
+#include "device/codegen/port.h"
+
+enum {
+    RC_BLOCK_THREADS = 256
+};
+
+/** A labelled block around the statement being written. */
+typedef struct rc_open_block {
+    const rc_stmt *stmt;
+    const char *end_label; /**< Set once something leaves the block. */
+    struct rc_open_block *outer;
+} rc_open_block;
+
+typedef struct {
+    rc_arena *arena;
+    const rc_descriptor *descriptor;
+    const rc_usage *usage;
+    rc_port_style style;
+    rc_port *port;
+    const GArray *moves; /**< Of rc_move; NULL where nothing runs on a GPU. */
+
+    GString *out;
+    int depth;
+    rc_dialect dialect; /**< Of the text being written: an OpenCL port's host code is C. */
+    GPtrArray *helpers; /**< The definitions that this text calls, each once. */
+
+    GHashTable *taken;   /**< Every identifier in use. */
+    GHashTable *derived; /**< Identifiers that the generator made up, by the name it wanted. */
+    const char **names;  /**< By variable id. */
+    const char **record_types;
+
+    const rc_unit *unit;      /**< The kernel or the host code being written. */
+    const char **spelling;    /**< By variable id: how that code refers to it, if not by name. */
+    const char *continuation; /**< The statement that stands for `continue`. */
+    rc_open_block *block;
+    int label_count;
+    bool in_critical;
+    bool cleans_up; /**< The host function has work to do before it returns. */
+    bool returns_early;
+} rc_writer;
+
+#define RC_TEXT(w, ...) rc_arena_printf((w)->arena, __VA_ARGS__)
+
+/** Loops over the descriptor's variables. */
+#define RC_EACH_VARIABLE(w, variable)                                                              \
+    for (const rc_variable *(variable) = rc_code_variable((w), 0); (variable);                     \
+         (variable) = rc_code_variable((w), (variable)->id + 1))
+
+/* writer.c: lines and helpers */
+
+/** NULL past the last. */
+const rc_variable *rc_code_variable(const rc_writer *w, int id);
+/** Turns to writing a kernel or the host code. */
+void rc_code_enter(rc_writer *w, const rc_unit *unit);
+/** One indented line, wrapped if long. A leading `}` and a trailing `{` set the indentation. */
+void rc_code_line(rc_writer *w, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void rc_code_blank(rc_writer *w);
+const char *rc_code_join(rc_writer *w, const GPtrArray *parts, const char *separator);
+/** A section of the embedded templates, which have one file per dialect. */
+const char *rc_code_template(rc_writer *w, const char *section);
+/** Has `definition` written above the current text, unless it already is. */
+void rc_code_need(rc_writer *w, const char *definition);
+/** `text` with each `from` changed to `to`. */
+const char *rc_code_replace(rc_writer *w, const char *text, const char *from, const char *to);
+
+/* names.c */
+
+void rc_code_name_all(rc_writer *w);
+/** An identifier like the given one that is not the user's; the same for the same request. */
+const char *rc_code_own(rc_writer *w, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/** A label that is new each time. */
+const char *rc_code_label(rc_writer *w, const char *stem);
+/** A name that belongs with a variable's, such as `a_device`. */
+const char *rc_code_companion(rc_writer *w, const rc_variable *variable, const char *suffix);
+const char *rc_code_member(rc_arena *arena, const rc_variable *array, const rc_field *field);
+/** How the current code refers to the variable. */
+const char *rc_code_name(const rc_writer *w, const rc_variable *variable);
+
+/* expressions.c */
+
+const char *rc_code_expr(rc_writer *w, const rc_expr *expr);
+/** In parentheses, unless it binds as tightly as a cast. */
+const char *rc_code_operand(rc_writer *w, const rc_expr *expr);
+/** A scalar that the generator made up, for use in expressions. */
+const rc_expr *rc_code_symbol(rc_writer *w, const char *name, rc_type type);
+bool rc_expr_is(const rc_expr *expr, int64_t constant);
+/** The range's trip count, as a long that is not positive for an empty range. */
+const rc_expr *rc_code_trips(rc_writer *w, const rc_range *range);
+/** The counter's value after `trips` steps. */
+const rc_expr *rc_code_counter(rc_writer *w, const rc_range *range, const rc_expr *trips);
+/** An array's element count. */
+const rc_expr *rc_code_length(rc_writer *w, const rc_variable *array);
+bool rc_array_has_fixed_length(const rc_variable *array);
+
+/* declarations.c */
+
+const char *rc_code_element_type(const rc_writer *w, const rc_variable *variable);
+void rc_code_records(rc_writer *w);
+void rc_code_globals(rc_writer *w);
+/** Declares a private or shared array, with its listed values. */
+void rc_code_declare_array(rc_writer *w, const char *qualifier, const rc_variable *array);
+void rc_code_set_values(rc_writer *w, const rc_variable *array);
+void rc_code_private_scalars(rc_writer *w);
+
+/* statements.c */
+
+void rc_code_stmts(rc_writer *w, rc_stmts stmts);
+/** `continuation` is the statement that stands for `continue`. */
+void rc_code_loop_body(rc_writer *w, rc_stmts body, const char *continuation);
+/** The header of a counted loop, up to its brace. */
+void rc_code_for(rc_writer *w, const rc_range *range, bool declare);
+
+/* atomics.c */
+
+/** Writes an assignment in a kernel if it must be atomic; else returns false. */
+bool rc_code_atomic(rc_writer *w, const rc_stmt *assignment);
+void rc_code_critical(rc_writer *w, const rc_stmt *critical);
+/** Combines a GPU thread's part of a reduction into its total in device memory. */
+void rc_code_reduce(rc_writer *w, const rc_variable *scalar);
+
+/* kernel.c: GPU kernels */
+
+/** One parameter of a kernel, and what the host passes for it. */
+typedef struct {
+    const char *declaration;
+    const char *argument;
+    const char *value_type; /**< NULL for a buffer. */
+} rc_parameter;
+
+GArray *rc_code_parameters(rc_writer *w, const rc_unit *unit);
+void rc_code_kernel(rc_writer *w, const rc_unit *unit);
+/** The product of the trip counts of ranges `first` to `end`, as the port names them. */
+const char *rc_code_items(rc_writer *w, const rc_kernel *kernel, int first, int end);
+/** Whether the kernel numbers its iterations in 32 bits though they may need more. */
+bool rc_kernel_may_need_wide_items(const rc_kernel *kernel);
+/** What a thread's part starts as; NULL where the host's value does no harm, as in a maximum. */
+const char *rc_reduction_start(rc_operator op);
+/** Whether a private or shared array lives in device memory, because its length varies. */
+bool rc_array_needs_scratch(const rc_variable *array);
+
+/* launch.c: the host's side of a GPU port */
+
+void rc_code_allocate_buffers(rc_writer *w);
+void rc_code_release_buffers(rc_writer *w);
+/** The planned copies before or after a statement; with NULL, those that open or close the call. */
+void rc_code_moves(rc_writer *w, const rc_stmt *stmt, bool after);
+void rc_code_copy_step(rc_writer *w, const rc_stmt *copy);
+void rc_code_wait(rc_writer *w);
+void rc_code_launch(rc_writer *w, const rc_unit *unit);
+/** The launch proper, once its trip counts are declared and known to be positive. */
+void rc_code_start_kernel(rc_writer *w, const rc_unit *unit);
+
+/* shared_launch.c */
+
+void rc_code_shared_launch(rc_writer *w, const rc_unit *unit);
+
+/* openmp.c */
+
+void rc_code_parallel_loop(rc_writer *w, const rc_unit *unit);
+/** The iterations of trips `first` up to `end` of the outermost range, on one thread. */
+void rc_code_serial_trips(rc_writer *w, const rc_unit *unit, const char *first, const char *end);
+const char *rc_code_reduction_clauses(rc_writer *w, const rc_unit *unit);
+/** Hands the turn to the block's next thread. */
+void rc_code_yield(rc_writer *w, const rc_stmt *barrier);
+
+/* host.c */
+
+void rc_code_host_function(rc_writer *w);
+void rc_code_return(rc_writer *w, const rc_stmt *stmt);
+
+#endif

@@ -1,0 +1,295 @@
+/* Finds the slices that each side of a split kernel touches. */
+#include "model/analysis/split.h"
+
+#include <math.h>
+
+#include "model/analysis/interval.h"
+
+typedef struct {
+    rc_arena *arena;
+    rc_interval_scope scope;
+    guint variable_count;
+    GArray *slices;  /* Where a kernel's accesses go; NULL while host code is followed. */
+    GArray *splits;  /* Where the host's kernels go. */
+    double gpu_share;
+} walker;
+
+static void follow(walker *w, rc_stmts stmts);
+
+static walker make_walker(rc_arena *arena, const rc_binding *binding, const double *values)
+{
+    const rc_descriptor *descriptor = binding->descriptor;
+    guint count = descriptor->variables->len;
+    rc_interval *scalars = RC_NEW(arena, rc_interval, count);
+    bool *changed = RC_NEW(arena, bool, count);
+    rc_stmts_mark_written(descriptor->steps, changed);
+    for (guint id = 0; id < count; id++)
+        scalars[id] = isnan(values[id]) ? rc_interval_of_type(rc_descriptor_variable(descriptor, id)->type)
+                                        : (rc_interval){values[id], values[id]};
+    return (walker){.arena = arena, .scope = {binding, scalars, changed}, .variable_count = count};
+}
+
+static void add_slice(walker *w, const rc_expr *element, bool written)
+{
+    const rc_variable *array = element->variable;
+    if (!w->slices || array->scope > RC_SCOPE_LOCAL)
+        return;
+    double count = (double)w->scope.binding->elements[array->id];
+    rc_interval at = rc_interval_of(&w->scope, element->flat);
+    rc_slice slice = {.array = array,
+                      .first = (int64_t)fmin(fmax(at.low, 0), count),
+                      .end = (int64_t)fmin(fmax(at.high + 1, 0), count),
+                      .written = written};
+    if (slice.first < slice.end)
+        g_array_append_val(w->slices, slice);
+}
+
+static void note_read(const rc_expr *node, void *context)
+{
+    if (node->kind == RC_EXPR_ELEMENT)
+        add_slice(context, node, false);
+}
+
+static void read_all(walker *w, const rc_expr *expr)
+{
+    if (expr)
+        rc_expr_walk(expr, note_read, w);
+}
+
+static void forget_one(walker *w, const rc_variable *scalar)
+{
+    w->scope.scalars[scalar->id] = rc_interval_of_type(scalar->type);
+}
+
+static void forget(walker *w, rc_stmts stmts)
+{
+    g_autofree bool *written = g_new0(bool, w->variable_count);
+    rc_stmts_mark_written(stmts, written);
+    for (guint id = 0; id < w->variable_count; id++)
+        if (written[id])
+            forget_one(w, rc_descriptor_variable(w->scope.binding->descriptor, id));
+}
+
+/* For a body that may run in part, or not at all. */
+static void follow_maybe(walker *w, rc_stmts stmts)
+{
+    follow(w, stmts);
+    forget(w, stmts);
+}
+
+static void follow_assignment(walker *w, const rc_stmt *stmt)
+{
+    const rc_expr *target = stmt->target, *stored = rc_stmt_stored_value(w->arena, stmt);
+    read_all(w, stored);
+    if (target->kind == RC_EXPR_ELEMENT) {
+        read_all(w, stmt->capture ? target : target->flat);
+        read_all(w, target->field_index);
+        add_slice(w, target, true);
+    } else {
+        w->scope.scalars[target->variable->id] = rc_interval_of(&w->scope, stored);
+    }
+    if (stmt->capture)
+        forget_one(w, stmt->capture);
+}
+
+/* Returns false if the range is surely empty. */
+static bool enter_range(walker *w, const rc_range *range)
+{
+    rc_interval from = rc_interval_of(&w->scope, range->from), to = rc_interval_of(&w->scope, range->to);
+    rc_interval values = range->down ? (rc_interval){to.low + 1, from.high}
+                                     : (rc_interval){from.low, to.high - 1};
+    rc_interval step = rc_interval_of(&w->scope, range->step);
+    if (!range->down && from.low == from.high && step.low == step.high && step.low > 1)
+        values.high -= fmod(values.high - values.low, step.low);
+    if (!w->slices)
+        values.low = values.high = floor((values.low + values.high) / 2);
+    w->scope.scalars[range->counter->id] = values;
+    return values.low <= values.high;
+}
+
+static void follow_loop(walker *w, const rc_stmt *stmt)
+{
+    bool counted = stmt->kind == RC_STMT_FOR;
+    if (counted) {
+        read_all(w, stmt->range.from);
+        read_all(w, stmt->range.to);
+        read_all(w, stmt->range.step);
+    }
+    forget(w, stmt->body);
+    forget(w, stmt->next);
+    read_all(w, stmt->condition);
+    if (!counted || enter_range(w, &stmt->range))
+        follow_maybe(w, stmt->body);
+    follow_maybe(w, stmt->next);
+    if (counted)
+        forget_one(w, stmt->range.counter);
+}
+
+static void follow_launch(walker *w, const rc_stmt *stmt)
+{
+    double *values = RC_NEW(w->arena, double, w->variable_count);
+    for (guint id = 0; id < w->variable_count; id++)
+        values[id] = w->scope.scalars[id].low == w->scope.scalars[id].high ? w->scope.scalars[id].low : NAN;
+    rc_split split = rc_split_launch(w->arena, w->scope.binding, stmt, values, -1, w->gpu_share);
+    g_array_append_val(w->splits, split);
+    forget(w, stmt->body);
+}
+
+static void follow(walker *w, rc_stmts stmts)
+{
+    for (int i = 0; i < stmts.count; i++) {
+        const rc_stmt *stmt = stmts.items[i];
+        if (stmt->kind == RC_STMT_ASSIGN) {
+            follow_assignment(w, stmt);
+        } else if (stmt->kind == RC_STMT_FOR || stmt->kind == RC_STMT_WHILE) {
+            follow_loop(w, stmt);
+        } else if (stmt->kind == RC_STMT_KERNEL) {
+            follow_launch(w, stmt);
+        } else {
+            read_all(w, stmt->condition);
+            follow_maybe(w, stmt->body);
+            follow_maybe(w, stmt->otherwise);
+        }
+    }
+}
+
+/* ---- One launch ---- */
+
+static int by_place(gconstpointer left, gconstpointer right)
+{
+    const rc_slice *a = left, *b = right;
+    if (a->array != b->array)
+        return a->array->id - b->array->id;
+    return a->written != b->written ? a->written - b->written : (a->first > b->first) - (a->first < b->first);
+}
+
+static void join_slices(GArray *slices)
+{
+    g_array_sort(slices, by_place);
+    guint kept = 0;
+    for (guint i = 0; i < slices->len; i++) {
+        rc_slice slice = g_array_index(slices, rc_slice, i);
+        rc_slice *last = kept ? &g_array_index(slices, rc_slice, kept - 1) : NULL;
+        if (last && last->array == slice.array && last->written == slice.written && slice.first <= last->end)
+            last->end = MAX(last->end, slice.end);
+        else
+            g_array_index(slices, rc_slice, kept++) = slice;
+    }
+    g_array_set_size(slices, kept);
+}
+
+/* What trips `first` up to `end` of the outermost range touch. */
+static GArray *slices_of(const walker *host, const rc_stmt *stmt, int64_t first, int64_t end)
+{
+    walker w = *host;
+    w.scope.scalars = rc_arena_copy(w.arena, w.scope.scalars, w.variable_count, sizeof(rc_interval));
+    w.slices = rc_arena_array(w.arena, sizeof(rc_slice));
+    if (first >= end || stmt->kernel->counts)
+        return w.slices;
+    const rc_range *outer = &stmt->kernel->ranges[0];
+    rc_interval from = rc_interval_of(&w.scope, outer->from), step = rc_interval_of(&w.scope, outer->step);
+    double least = (double)first * fmax(step.low, 1), most = (double)(end - 1) * step.high;
+    bool runs = true;
+    for (int i = 1; i < stmt->kernel->range_count; i++)
+        runs &= enter_range(&w, &stmt->kernel->ranges[i]);
+    w.scope.scalars[outer->counter->id] = outer->down ? (rc_interval){from.low - most, from.high - least}
+                                                      : (rc_interval){from.low + least, from.high + most};
+    if (runs)
+        follow(&w, stmt->body);
+    join_slices(w.slices);
+    return w.slices;
+}
+
+static bool find_shared_update(const rc_stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == RC_STMT_CRITICAL ||
+                      (stmt->kind == RC_STMT_ASSIGN && stmt->atomic && stmt->target->kind == RC_EXPR_SCALAR);
+    return true;
+}
+
+const char *rc_split_obstacle(rc_arena *arena, const rc_stmt *stmt)
+{
+    const rc_kernel *kernel = stmt->kernel;
+    bool shares_update = false;
+    rc_stmts_walk(stmt->body, find_shared_update, &shares_update);
+    if (kernel->counts)
+        return "it is described by counts, not by loops";
+    if (kernel->block_rank > 0)
+        return "it has a launch geometry of its own";
+    if (shares_update)
+        return "its iterations share a critical section or an atomic scalar";
+    if (kernel->kept_count > 0)
+        return rc_arena_printf(arena, "%s keeps the last iteration's value", kernel->kept[0]->name);
+    for (int i = 0; i < kernel->reduction_count; i++)
+        if (kernel->reductions[i].variable->rank > 0)
+            return rc_arena_printf(arena, "it reduces the array %s", kernel->reductions[i].variable->name);
+    return NULL;
+}
+
+static const char *obstacle_in_data(rc_arena *arena, const rc_split *split)
+{
+    for (guint g = 0; g < split->gpu->len; g++) {
+        const rc_slice *a = &g_array_index(split->gpu, rc_slice, g);
+        for (guint c = 0; a->written && c < split->cpu->len; c++) {
+            const rc_slice *b = &g_array_index(split->cpu, rc_slice, c);
+            if (b->written && a->array == b->array && a->first < b->end && b->first < a->end)
+                return rc_arena_printf(arena, "both sides may write the same part of %s", a->array->name);
+        }
+    }
+    return NULL;
+}
+
+/* -1 if they are not known. */
+static int64_t outer_trips(const walker *w, const rc_kernel *kernel)
+{
+    if (kernel->counts)
+        return -1;
+    const rc_range *outer = &kernel->ranges[0];
+    rc_interval from = rc_interval_of(&w->scope, outer->from), to = rc_interval_of(&w->scope, outer->to);
+    rc_interval step = rc_interval_of(&w->scope, outer->step);
+    if (from.low != from.high || to.low != to.high || step.low != step.high || step.low < 1)
+        return -1;
+    return (int64_t)fmax(ceil((outer->down ? from.low - to.low : to.low - from.low) / step.low), 0);
+}
+
+static void divide(const walker *w, rc_split *split, int64_t gpu_trips)
+{
+    split->gpu_trips = gpu_trips;
+    split->gpu = slices_of(w, split->stmt, 0, gpu_trips);
+    split->cpu = slices_of(w, split->stmt, gpu_trips, split->trips);
+}
+
+rc_split rc_split_launch(rc_arena *arena, const rc_binding *binding, const rc_stmt *kernel,
+                         const double *values, int64_t trips, double gpu_share)
+{
+    walker w = make_walker(arena, binding, values);
+    rc_split split = {.stmt = kernel,
+                      .obstacle = rc_split_obstacle(arena, kernel),
+                      .trips = trips >= 0 ? trips : outer_trips(&w, kernel->kernel)};
+    if (split.trips < 0 && !split.obstacle)
+        split.obstacle = "its trip count is not known before it runs";
+    split.trips = MAX(split.trips, 0);
+    if (!split.obstacle) {
+        divide(&w, &split, llround(gpu_share * (double)split.trips));
+        split.obstacle = obstacle_in_data(arena, &split);
+    }
+    if (split.obstacle)
+        divide(&w, &split, gpu_share >= 0.5 ? split.trips : 0);
+    return split;
+}
+
+GArray *rc_split_kernels(rc_arena *arena, const rc_binding *binding, double gpu_share)
+{
+    const rc_descriptor *descriptor = binding->descriptor;
+    double *values = RC_NEW(arena, double, descriptor->variables->len);
+    for (guint id = 0; id < descriptor->variables->len; id++) {
+        const rc_variable *variable = rc_descriptor_variable(descriptor, id);
+        bool known = rc_variable_is_size(variable) && !rc_type_is_real(variable->type);
+        values[id] = known ? (double)binding->values[id].integer : NAN;
+    }
+    walker w = make_walker(arena, binding, values);
+    w.splits = rc_arena_array(arena, sizeof(rc_split));
+    w.gpu_share = gpu_share;
+    follow(&w, descriptor->steps);
+    return w.splits;
+}

@@ -1,0 +1,155 @@
+/* Recorded runs: reading them as people save them, and adding to them. */
+#include <math.h>
+
+#include "tests/support/check.h"
+#include "validation/runs.h"
+
+static const char stored[] = "tests/fixtures/runs_v1.csv";
+
+static rc_runs *load(const char *path)
+{
+    rc_error err;
+    rc_runs *runs = rc_runs_create();
+    assert_ok(rc_runs_load(runs, path, &err), err);
+    return runs;
+}
+
+static char *contents(const char *path)
+{
+    char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+static void the_first_format_is_read_and_written_back(void **state)
+{
+    (void)state;
+    rc_error err;
+    g_autoptr(rc_runs) runs = load(stored);
+    assert_int_equal(rc_runs_count(runs), 3);
+    const rc_run *cpu = rc_runs_get(runs, 0), *gpu = rc_runs_get(runs, 1), *large = rc_runs_get(runs, 2);
+    assert_string_equal(cpu->cflags, "-O3 -march=native -fopenmp -ffast-math");
+    assert_string_equal(cpu->model, "Example CPU, 8 cores");
+    assert_true(cpu->threads == 8 && !cpu->ported && isnan(cpu->offload_s));
+    assert_true(gpu->ported && gpu->bytes_in == 16e6 && gpu->kernel_s == 1.5e-5);
+    assert_true(large->outcome == RC_RUN_TOO_LARGE && large->sizes[0].value == 3e9);
+    assert_null(rc_runs_get(runs, 3));
+
+    const char *path = scratch_file("again.csv", NULL);
+    assert_ok(rc_runs_save(runs, path, &err), err);
+    g_autofree char *before = contents(stored), *after = contents(path);
+    assert_string_equal(after, before);
+}
+
+static void a_corpus_row_is_a_run_on_each_device(void **state)
+{
+    (void)state;
+    g_autoptr(rc_runs) runs = load("validation/data/h100/times.csv");
+    assert_int_equal(rc_runs_count(runs), 224);
+    const rc_run *cpu = rc_runs_get(runs, 0), *gpu = rc_runs_get(runs, 1);
+    assert_string_equal(cpu->device, "cpu");
+    assert_string_equal(gpu->device, "cuda:0");
+    assert_true(cpu->compute_s == 6.656e-6 && cpu->compute_spread == 0.106);
+    assert_true(gpu->compute_s == 9.892e-6 && gpu->offload_s == 8.692e-5 && isnan(gpu->power_w));
+}
+
+static void a_spreadsheet_export_reads_alike(void **state)
+{
+    (void)state;
+    g_autoptr(rc_runs) runs = load(scratch_file(
+        "mesures é.csv", "\xEF\xBB\xBFMy runs;;;\r\n;;;\r\nAPP;Sizes;Device;Compute_S\r\n"
+                         "triad; n=1e6  m=2 ;CUDA:0;0,5\r\n\r\n"));
+    const rc_run *run = rc_runs_get(runs, 0);
+    assert_int_equal(rc_runs_count(runs), 1);
+    assert_string_equal(run->device, "cuda:0");
+    assert_true(run->compute_s == 0.5 && run->size_count == 2 && run->sizes[0].value == 1e6);
+}
+
+static void bad_rows_are_named_and_add_nothing(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"app,sizes,gpu_s\na,n=1,1\na,n=2,0\n", "bad.csv:3: gpu_s: expected a positive number"},
+        {"app,sizes,gpu_s\na,n:1,1\n", "bad.csv:2: sizes: expected"},
+        {"app,sizes,gpu_s\n,n=1,1\n", "bad.csv:2: app"},
+        {"app,sizes,gpu_s\na,n=1,fast\n", "bad.csv:2"},
+        {"app,sizes,seconds\na,n=1,1\n", "no times"},
+        {"schema,app,sizes,device,compute_s\n2,a,n=1,cpu,1\n", "schema 2 is unknown"},
+        {"app,sizes,device,compute_s\na,n=1,cpu,\n", "needs its seconds"},
+        {"app,sizes,device,compute_s,outcome\na,n=1,cpu,1,fine\n", "one of timed, wrong"},
+        {"app,sizes,device,compute_s,threads\na,n=1,cpu,1,2.5\n", "threads: expected"},
+    };
+    g_autoptr(rc_runs) runs = rc_runs_create();
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        rc_error err;
+        assert_int_equal(rc_runs_load(runs, scratch_file("bad.csv", cases[i][0]), &err), RC_EINVAL);
+        assert_contains(err.message, cases[i][1]);
+    }
+    assert_int_equal(rc_runs_count(runs), 0);
+}
+
+static void saving_replaces_only_the_same_case_and_settings(void **state)
+{
+    (void)state;
+    rc_error err;
+    g_autofree char *text = contents(stored);
+    const char *path = scratch_file("merged.csv", text);
+    g_autoptr(rc_runs) earlier = load(stored);
+    g_autoptr(rc_runs) fresh = rc_runs_create();
+    rc_run run = *rc_runs_get(earlier, 0);
+    run.compute_s = 7;
+    rc_runs_add(fresh, &run);
+    run.threads = 1;
+    rc_runs_add(fresh, &run);
+    assert_ok(rc_runs_save(fresh, path, &err), err);
+    g_autoptr(rc_runs) merged = load(path);
+    assert_int_equal(rc_runs_count(merged), 4);
+    assert_string_equal(rc_runs_get(merged, 0)->device, "cuda:0");
+    assert_true(rc_runs_get(merged, 2)->compute_s == 7 && rc_runs_get(merged, 2)->threads == 8);
+}
+
+static void saving_never_overwrites_another_kind_of_file(void **state)
+{
+    (void)state;
+    rc_error err;
+    const char *path = scratch_file("notes.csv", "app,sizes,gpu_s\na,n=1,1\n");
+    g_autoptr(rc_runs) runs = load(stored);
+    assert_int_equal(rc_runs_save(runs, path, &err), RC_EINVAL);
+    g_autofree char *text = contents(path);
+    assert_string_equal(text, "app,sizes,gpu_s\na,n=1,1\n");
+}
+
+static void listed_cases_are_distinct(void **state)
+{
+    (void)state;
+    rc_error err;
+    g_autoptr(rc_runs) cases = rc_runs_create();
+    const char *path = scratch_file("cases.csv", "app,sizes\na,n=1 m=2\na,m=2 n=1\na,n=2 m=2\nb,\n");
+    assert_ok(rc_runs_load_cases(cases, path, &err), err);
+    assert_int_equal(rc_runs_count(cases), 3);
+}
+
+static void summaries_leave_out_unknown_errors(void **state)
+{
+    (void)state;
+    rc_error_summary summary = rc_errors_summarise((double[]){0.1, NAN, 0.6, 0.2}, 4);
+    assert_int_equal(summary.count, 3);
+    assert_near(summary.mean, 0.3, 1e-12);
+    assert_near(summary.median, 0.2, 1e-12);
+    assert_near(summary.p90, 0.52, 1e-12);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_format_is_read_and_written_back),
+        cmocka_unit_test(a_corpus_row_is_a_run_on_each_device),
+        cmocka_unit_test(a_spreadsheet_export_reads_alike),
+        cmocka_unit_test(bad_rows_are_named_and_add_nothing),
+        cmocka_unit_test(saving_replaces_only_the_same_case_and_settings),
+        cmocka_unit_test(saving_never_overwrites_another_kind_of_file),
+        cmocka_unit_test(listed_cases_are_distinct),
+        cmocka_unit_test(summaries_leave_out_unknown_errors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,99 @@
+/* Lists of runs, and their comparison with predictions. */
+#include "validation/runs.h"
+
+#include <math.h>
+
+#include "model/support/arena.h"
+#include "model/support/statistics.h"
+
+struct rc_runs {
+    rc_arena *arena;
+    GPtrArray *items;
+};
+
+const char *rc_run_outcome_name(rc_run_outcome outcome)
+{
+    static const char *const names[] = {[RC_RUN_TIMED] = "timed",
+                                        [RC_RUN_WRONG] = "wrong",
+                                        [RC_RUN_TOO_LARGE] = "too_large",
+                                        [RC_RUN_FAILED] = "failed"};
+    return (size_t)outcome < G_N_ELEMENTS(names) ? names[outcome] : "";
+}
+
+rc_run rc_run_blank(void)
+{
+    return (rc_run){
+        .app = "", .machine = "", .device = "", .model = "", .cc = "", .cflags = "", .note = "",
+        .compute_s = NAN, .compute_spread = NAN, .repeat_error = NAN, .offload_s = NAN,
+        .offload_spread = NAN, .transfer_s = NAN, .kernel_s = NAN, .launch_s = NAN,
+        .compile_s = NAN, .launches = NAN, .bytes_in = NAN, .bytes_out = NAN, .power_w = NAN,
+        .difference = NAN, .gpu_share = NAN,
+    };
+}
+
+rc_runs *rc_runs_create(void)
+{
+    rc_arena *arena = rc_arena_create();
+    rc_runs *runs = RC_NEW(arena, rc_runs, 1);
+    *runs = (rc_runs){.arena = arena, .items = rc_arena_pointers(arena)};
+    return runs;
+}
+
+void rc_runs_destroy(rc_runs *runs)
+{
+    if (runs)
+        rc_arena_destroy(runs->arena);
+}
+
+size_t rc_runs_count(const rc_runs *runs)
+{
+    return runs->items->len;
+}
+
+const rc_run *rc_runs_get(const rc_runs *runs, size_t index)
+{
+    return index < runs->items->len ? runs->items->pdata[index] : NULL;
+}
+
+const rc_run *rc_runs_add(rc_runs *runs, const rc_run *run)
+{
+    rc_run *copy = rc_arena_copy(runs->arena, run, 1, sizeof *run);
+    const char **texts[] = {&copy->app, &copy->machine, &copy->device, &copy->model,
+                            &copy->cc,  &copy->cflags,  &copy->note};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = rc_arena_printf(runs->arena, "%s", *texts[i]);
+    rc_size *sizes = RC_NEW(runs->arena, rc_size, run->size_count);
+    for (size_t i = 0; i < run->size_count; i++)
+        sizes[i] = (rc_size){.name = rc_arena_printf(runs->arena, "%s", run->sizes[i].name),
+                             .value = run->sizes[i].value};
+    copy->sizes = sizes;
+    g_ptr_array_add(runs->items, copy);
+    return copy;
+}
+
+rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
+                         const rc_profile *profile, rc_prediction **out, rc_error *err)
+{
+    rc_workload *workload = NULL;
+    rc_status status = rc_workload_create(descriptor, run->sizes, run->size_count, &workload, err);
+    rc_predict_options options = {.threads = run->threads,
+                                  .cflags = run->cflags[0] ? run->cflags : NULL,
+                                  .all_cores = run->ported};
+    if (status == RC_OK)
+        status = rc_predict(workload, profile, run->device, &options, out, err);
+    rc_workload_destroy(workload);
+    return status;
+}
+
+rc_error_summary rc_errors_summarise(const double *errors, size_t count)
+{
+    g_autofree double *known = g_new(double, count + 1);
+    size_t n = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(errors[i]))
+            known[n++] = errors[i];
+    return (rc_error_summary){.count = n,
+                              .mean = rc_mean(known, n),
+                              .median = rc_median(known, n),
+                              .p90 = rc_quantile(known, n, 0.9)};
+}

@@ -1,0 +1,55 @@
+/* Repeats a call and summarises its times. */
+#include "validation/series.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+
+#include "model/support/statistics.h"
+
+enum {
+    MIN_SAMPLES = 5,
+    MAX_SAMPLES = 100000,
+};
+
+static const double warm_up_share = 0.15;
+static const double long_call_s = 0.3;
+static const double cold_call_s = 1;
+
+static rc_timing summarise(const double *times, const double *parts, size_t count)
+{
+    size_t half = count / 2;
+    double median_s = rc_median(times, count);
+    return (rc_timing){
+        .median_s = median_s,
+        .part_s = rc_median(parts, count),
+        .spread = count >= 3 ? rc_spread(times, count) : NAN,
+        .repeat_error = fabs(rc_median(times, half) - rc_median(times + half, count - half)) / median_s,
+    };
+}
+
+rc_status rc_series_run(const rc_series *series, rc_timing *out, rc_error *err)
+{
+    g_autofree double *times = g_new(double, MAX_SAMPLES);
+    g_autofree double *parts = g_new(double, MAX_SAMPLES);
+    double start_s = series->clock_s();
+    size_t count = 0;
+    bool warm = false, enough = false;
+    while (!enough) {
+        rc_sample sample = {0};
+        rc_status status = series->sample(series->context, &sample, err);
+        if (status != RC_OK)
+            return status;
+        double spent_s = series->clock_s() - start_s;
+        if (warm || sample.time_s > cold_call_s) {
+            /* An empty call can be quicker than the clock's tick. */
+            times[count] = fmax(sample.time_s, 1e-9);
+            parts[count++] = sample.part_s;
+        }
+        warm = spent_s >= warm_up_share * series->budget_s;
+        size_t wanted = sample.time_s > long_call_s ? 1 : MIN_SAMPLES;
+        enough = count == MAX_SAMPLES || (count >= wanted && spent_s >= series->budget_s);
+    }
+    *out = summarise(times, parts, count);
+    return RC_OK;
+}
