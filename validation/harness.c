@@ -87,7 +87,8 @@ static rc_harness wrap(rc_arena *arena, const rc_descriptor *descriptor, const r
 {
     g_autoptr(GString) text = g_string_new(rc_embedded_text("validation/embedded/exports.h"));
     wrapper w = {.arena = arena, .descriptor = descriptor, .port = port, .text = text};
-    g_string_append_printf(text, "%s\n%s", code, rc_embedded_text("validation/embedded/harness.txt"));
+    g_string_append_printf(text, "%s\n%s", code,
+                           rc_embedded_text("validation/embedded/harness.txt"));
     write_call(&w, port ? port->function : descriptor->function);
     write_locate(&w);
     return (rc_harness){.text = rc_arena_printf(arena, "%s", text->str),
@@ -129,8 +130,12 @@ rc_status rc_harness_load(rc_harness *harness, rc_device *cpu, const char *cc,
 {
     /* Hidden symbols are reached directly, as in a program. Code that the function does not reach
      * is dropped, so the rest of the file may call what is not here. */
-    static const char *const own_flags[] = {"-w", "-fvisibility=hidden", "-ffunction-sections",
-                                            "-fdata-sections", "-Wl,--gc-sections", "-Wl,-z,defs"};
+    static const char *const own_flags[] = {"-w",
+                                            "-fvisibility=hidden",
+                                            "-ffunction-sections",
+                                            "-fdata-sections",
+                                            "-Wl,--gc-sections",
+                                            "-Wl,-z,defs"};
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(own_flags); i++)
         g_ptr_array_add(options, (gpointer)own_flags[i]);

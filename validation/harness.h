@@ -6,9 +6,9 @@
 #include "validation/embedded/exports.h"
 
 typedef struct {
-    const char *text;     /**< A whole C file. */
-    const rc_port *port;  /**< What it wraps; NULL for the user's own source. */
-    GPtrArray *arguments; /**< Of const char *: what the source needs from the compiler. */
+    const char *text;         /**< A whole C file. */
+    const rc_port *port;      /**< What it wraps; NULL for the user's own source. */
+    GPtrArray *arguments;     /**< Of const char *: what the source needs from the compiler. */
     roofcast_exports exports; /**< Once loaded. */
     double compile_s;
 } rc_harness;

@@ -244,8 +244,8 @@ static rc_status adopt_storage(rc_instance *instance, const rc_variable *input,
     return RC_OK;
 }
 
-static rc_status bind(rc_instance *instance, const rc_variable *input, const roofcast_global *global,
-                      rc_error *err)
+static rc_status bind(rc_instance *instance, const rc_variable *input,
+                      const roofcast_global *global, rc_error *err)
 {
     rc_dataset *dataset = instance->dataset;
     bool has_rows = input->pointer_rows && !instance->harness->port;
@@ -257,7 +257,8 @@ static rc_status bind(rc_instance *instance, const rc_variable *input, const roo
     rc_status status = RC_OK;
     *data = dataset->initial[input->id];
     if (input->rank > 0 && rc_usage_writes(dataset->usage, input)) {
-        status = allocate(dataset, input, (size_t)rc_variable_bytes(dataset->binding, input), data, err);
+        status =
+            allocate(dataset, input, (size_t)rc_variable_bytes(dataset->binding, input), data, err);
         if (status == RC_OK)
             restore(instance, input);
     }
@@ -267,7 +268,8 @@ static rc_status bind(rc_instance *instance, const rc_variable *input, const roo
     if (status == RC_OK && global->is_pointer)
         memcpy(global->address, &instance->arguments[input->id], sizeof(void *));
     else if (status == RC_OK && global->address)
-        memcpy(global->address, instance->arguments[input->id], MIN(table_bytes, global->size_bytes));
+        memcpy(global->address, instance->arguments[input->id],
+               MIN(table_bytes, global->size_bytes));
     return status;
 }
 

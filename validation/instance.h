@@ -9,8 +9,9 @@
 typedef struct {
     const rc_binding *binding;
     const rc_usage *usage;
-    const roofcast_exports *threads; /**< What fills and refills the arrays; NULL for this thread. */
-    void **initial;                  /**< By variable id: each input's bytes. */
+    const roofcast_exports
+        *threads;   /**< What fills and refills the arrays; NULL for this thread. */
+    void **initial; /**< By variable id: each input's bytes. */
     GArray *mappings;
     rc_arena *arena;
 } rc_dataset;

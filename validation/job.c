@@ -86,8 +86,10 @@ static rc_status time_kernels(worker *w, rc_error *err)
     w->mode = RC_OFFLOAD_KERNELS;
     rc_status status = time_series(w, kernel_share, &timing, err);
     if (timing.part_s > 1.1 * timing.median_s || (timing.part_s <= 0 && run->launches > 0)) {
-        g_strlcpy(w->report.note, "the device's timer disagrees with the host's clock, so kernels "
-                                  "and launches are not told apart", sizeof w->report.note);
+        g_strlcpy(w->report.note,
+                  "the device's timer disagrees with the host's clock, so kernels "
+                  "and launches are not told apart",
+                  sizeof w->report.note);
         return status;
     }
     /* A kernel that is timed alone takes a little longer than one in a queue. */
@@ -122,13 +124,15 @@ static rc_status measure_power(worker *w, rc_error *err)
     rc_error why = w->no_meter;
     rc_status status = RC_EUNAVAILABLE;
     if (w->meter)
-        status = rc_meter_measure(w->meter, repeat_call, w, w->job->options.budget_s / 2, &reading, &why);
+        status = rc_meter_measure(w->meter, repeat_call, w, w->job->options.budget_s / 2, &reading,
+                                  &why);
     if (status == RC_OK)
         w->report.run.power_w = reading.power_w;
     else if (status != RC_EUNAVAILABLE)
         return RC_FAIL(err, status, "%s", why.message);
     else if (!w->report.note[0])
-        g_snprintf(w->report.note, sizeof w->report.note, "power is not measured: %.900s", why.message);
+        g_snprintf(w->report.note, sizeof w->report.note, "power is not measured: %.900s",
+                   why.message);
     return RC_OK;
 }
 
@@ -166,7 +170,8 @@ static rc_status time_case(worker *w, rc_error *err)
 static rc_status too_large(const char *what, double bytes, const char *holder, double capacity,
                            rc_error *err)
 {
-    g_autofree char *needed = g_format_size_full((guint64)fmin(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
+    g_autofree char *needed =
+        g_format_size_full((guint64)fmin(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *offered = g_format_size_full((guint64)capacity, G_FORMAT_SIZE_IEC_UNITS);
     return RC_FAIL(err, RC_ENOMEM, "%s needs %s, but %s %s", what, needed, holder, offered);
 }
@@ -190,7 +195,8 @@ static rc_status check_room(const worker *w, const rc_binding *binding, rc_error
                              (double)facts->max_allocation_bytes, err);
     }
     if (facts->memory_bytes && device_bytes > (double)facts->memory_bytes)
-        return too_large("the data", device_bytes, "the device has", (double)facts->memory_bytes, err);
+        return too_large("the data", device_bytes, "the device has", (double)facts->memory_bytes,
+                         err);
     host_bytes += facts->is_host ? device_bytes : 0;
     if (host_bytes > job->host_bytes)
         return too_large("the data, with the copies that refill and check it,", host_bytes,
@@ -219,12 +225,13 @@ static rc_status check_port(worker *w, const rc_instance *original, rc_error *er
     run->outcome = RC_RUN_WRONG;
     if (isfinite(run->difference))
         g_snprintf(w->report.note, sizeof w->report.note,
-                   "%s differs from the original's by %s (relative L2); the tolerance is %s", output,
-                   rc_number_format(run->difference, 3).text,
+                   "%s differs from the original's by %s (relative L2); the tolerance is %s",
+                   output, rc_number_format(run->difference, 3).text,
                    rc_number_format(w->job->options.tolerance, 3).text);
     else
         g_snprintf(w->report.note, sizeof w->report.note,
-                   "%s differs from the original's where one is zero, infinite or not a number", output);
+                   "%s differs from the original's where one is zero, infinite or not a number",
+                   output);
     return RC_OK;
 }
 
@@ -266,16 +273,17 @@ static rc_status run_trial(worker *w, const rc_trial *trial, rc_error *err)
     rc_dataset *dataset = NULL;
     w->report.run = rc_run_blank();
     w->report.note[0] = '\0';
-    w->report.run.compile_s = w->offload ? rc_offload_compile_s(w->offload)
-                              : job->options.ported ? job->port.compile_s : job->original.compile_s;
+    w->report.run.compile_s = w->offload            ? rc_offload_compile_s(w->offload)
+                              : job->options.ported ? job->port.compile_s
+                                                    : job->original.compile_s;
     announce(w, RC_STAGE_FILL);
-    rc_status status =
-        rc_binding_create(job->descriptor, trial->sizes.sizes, trial->sizes.size_count, &binding, err);
+    rc_status status = rc_binding_create(job->descriptor, trial->sizes.sizes,
+                                         trial->sizes.size_count, &binding, err);
     if (status == RC_OK)
         status = check_room(w, binding, err);
     if (status == RC_OK)
-        status = rc_dataset_create(binding, job->usage,
-                                   uses_threads(job) ? &job->original.exports : NULL, &dataset, err);
+        status = rc_dataset_create(
+            binding, job->usage, uses_threads(job) ? &job->original.exports : NULL, &dataset, err);
     if (status == RC_OK && job->options.split_steps)
         rc_offload_share(w->offload, binding, trial->gpu_share);
     if (status == RC_OK)
@@ -310,7 +318,8 @@ static rc_status load(worker *w, rc_harness *harness, const char *what, rc_error
     const rc_job *job = w->job;
     rc_status status = rc_harness_load(harness, w->cpu, job->options.cc, job->flags, err);
     if (status == RC_EINVAL)
-        return RC_FAIL(err, status, "%s: cannot build %s: %s", job->descriptor->path, what, err->message);
+        return RC_FAIL(err, status, "%s: cannot build %s: %s", job->descriptor->path, what,
+                       err->message);
     announce(w, RC_STAGE_SET_UP);
     return status;
 }
@@ -322,7 +331,8 @@ static rc_status open_gpu(worker *w, rc_error *err)
     if (status != RC_OK)
         return status;
     status = rc_offload_create(w->device, job->port.port, &w->offload, err);
-    if (status == RC_EINVAL && !w->device->facts.has_f64 && strstr(job->port.port->kernels, "double"))
+    if (status == RC_EINVAL && !w->device->facts.has_f64 &&
+        strstr(job->port.port->kernels, "double"))
         return RC_FAIL(err, RC_EUNAVAILABLE, "%s: %s has no double precision, which %s needs",
                        job->descriptor->path, job->options.device, job->descriptor->name);
     if (status != RC_OK)

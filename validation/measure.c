@@ -79,7 +79,10 @@ static void add_failure(collector *c, rc_status status, const char *message)
 
 static rc_status collect(collector *c, rc_error *err)
 {
-    c->task = (rc_child_task){.what = "the run", .run = run_child, .receive = receive, .context = c,
+    c->task = (rc_child_task){.what = "the run",
+                              .run = run_child,
+                              .receive = receive,
+                              .context = c,
                               .limit_per_message = true};
     while (c->job.next < c->job.trial_count) {
         rc_error why = {{0}};
@@ -114,13 +117,15 @@ static rc_status settle_options(rc_arena *arena, rc_job *job, rc_dialect *dialec
     *dialect = backend->dialect;
     job->on_gpu = backend->dialect != RC_DIALECT_C;
     job->host_bytes = topology->available_bytes;
-    o->device = backend->numbered ? rc_arena_printf(arena, "%s:%u", backend->name, index) : backend->name;
+    o->device =
+        backend->numbered ? rc_arena_printf(arena, "%s:%u", backend->name, index) : backend->name;
     o->ported |= job->on_gpu;
     o->threads = o->threads ? o->threads : topology->threads;
     o->machine = o->machine ? o->machine : g_get_host_name();
     o->cc = o->cc ? o->cc : "cc";
     /* The user's flags follow the default ones, and so override them. */
-    o->cflags = o->cflags ? rc_arena_printf(arena, "%s %s", default_cflags, o->cflags) : default_cflags;
+    o->cflags =
+        o->cflags ? rc_arena_printf(arena, "%s %s", default_cflags, o->cflags) : default_cflags;
     o->tolerance = o->tolerance > 0 ? o->tolerance : 2e-3;
     o->budget_s = o->budget_s > 0 ? o->budget_s : 1;
     o->time_limit_s = o->time_limit_s > 0 ? o->time_limit_s : 120;
@@ -133,10 +138,12 @@ static rc_status check_splits(const rc_job *job, const rc_binding *binding, rc_e
     const rc_descriptor *descriptor = job->descriptor;
     const GArray *splits = rc_split_kernels(binding->arena, binding, 0.5);
     if (!job->on_gpu)
-        return RC_FAIL(err, RC_EINVAL, "a split run needs a second device, such as --device opencl:0");
+        return RC_FAIL(err, RC_EINVAL,
+                       "a split run needs a second device, such as --device opencl:0");
     if (splits->len == 0 || job->usage->has_copy_steps)
         return RC_FAIL(err, RC_EINVAL, "%s: %s cannot be split, since it %s", descriptor->source,
-                       descriptor->name, splits->len ? "makes its own copies" : "has no parallel loop");
+                       descriptor->name,
+                       splits->len ? "makes its own copies" : "has no parallel loop");
     for (guint i = 0; i < splits->len; i++)
         if (!g_array_index(splits, rc_split, i).obstacle)
             return RC_OK;

@@ -60,7 +60,8 @@ static rc_status compile(rc_offload *o, bool wide, rc_error *err)
     o->entries[wide] = g_new0(rc_entry *, count);
     rc_status status = count ? backend->compile(o->device, &source, &module, err) : RC_OK;
     for (guint i = 0; status == RC_OK && i < count; i++)
-        status = backend->find(o->device, module, o->port->kernel_names[i], &o->entries[wide][i], err);
+        status =
+            backend->find(o->device, module, o->port->kernel_names[i], &o->entries[wide][i], err);
     return status;
 }
 
@@ -86,7 +87,8 @@ static roofcast_buffer *on_allocate(roofcast_runtime *runtime, size_t bytes)
     }
     /* Atomics work on whole words. */
     buffer->capacity_bytes = (bytes + 3) / 4 * 4;
-    require(o, o->device->backend->allocate(o->device, buffer->capacity_bytes, &buffer->handle, o->err));
+    require(o, o->device->backend->allocate(o->device, buffer->capacity_bytes, &buffer->handle,
+                                            o->err));
     return buffer;
 }
 
@@ -111,7 +113,8 @@ static void on_wait(roofcast_runtime *runtime)
     o->busy = false;
 }
 
-/* With the data in place, an array moves only if host code works on it, or to undo the last call. */
+/* With the data in place, an array moves only if host code works on it, or to undo the last call.
+ */
 static bool is_needed(const rc_offload *o, const roofcast_buffer *buffer, bool to_device)
 {
     const rc_usage *usage = o->port->usage;
@@ -222,7 +225,8 @@ static void on_collect(roofcast_runtime *runtime)
 void rc_offload_share(rc_offload *offload, const rc_binding *binding, double gpu_share)
 {
     offload->binding = binding;
-    offload->sharing = rc_sharing_create(binding, offload->port->usage, gpu_share, copy_slice, offload);
+    offload->sharing =
+        rc_sharing_create(binding, offload->port->usage, gpu_share, copy_slice, offload);
 }
 
 const rc_split *rc_offload_obstructed(const rc_offload *offload)
@@ -240,7 +244,11 @@ rc_status rc_offload_create(rc_device *device, const rc_port *port, rc_offload *
                                     .clear = on_clear,
                                     .copy = on_copy,
                                     .launch = on_launch,
-                                    .wait = on_wait, .pair = on_pair, .divide = on_divide, .send = on_send, .collect = on_collect};
+                                    .wait = on_wait,
+                                    .pair = on_pair,
+                                    .divide = on_divide,
+                                    .send = on_send,
+                                    .collect = on_collect};
     o->device = device;
     o->port = port;
     o->buffers = g_ptr_array_new_with_free_func(g_free);
@@ -300,7 +308,8 @@ rc_status rc_offload_call(rc_offload *offload, rc_instance *instance, rc_offload
         *runtime = &offload->runtime;
     if (offload->host_changed)
         rc_instance_refill(instance);
-    offload->host_changed = offload->sharing || host_writes_inputs(offload, instance->dataset->binding->descriptor);
+    offload->host_changed =
+        offload->sharing || host_writes_inputs(offload, instance->dataset->binding->descriptor);
     if (offload->sharing)
         rc_sharing_begin(offload->sharing);
     offload->mode = mode;

@@ -8,7 +8,8 @@
 typedef struct rc_offload rc_offload;
 
 /** Compiles the port's kernels. Borrows both until destroyed. */
-rc_status rc_offload_create(rc_device *device, const rc_port *port, rc_offload **out, rc_error *err);
+rc_status rc_offload_create(rc_device *device, const rc_port *port, rc_offload **out,
+                            rc_error *err);
 void rc_offload_destroy(rc_offload *offload);
 
 double rc_offload_compile_s(const rc_offload *offload);

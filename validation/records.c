@@ -26,8 +26,8 @@ typedef struct {
 #define COLUMN(field) .name = #field, .offset = offsetof(rc_run, field)
 
 static const column text_columns[] = {
-    {COLUMN(machine)}, {COLUMN(device)}, {COLUMN(model)}, {COLUMN(cc)}, {COLUMN(cflags)},
-    {COLUMN(note)},
+    {COLUMN(machine)}, {COLUMN(device)}, {COLUMN(model)},
+    {COLUMN(cc)},      {COLUMN(cflags)}, {COLUMN(note)},
 };
 
 static const column number_columns[] = {
@@ -114,8 +114,9 @@ static rc_status read_numbers(reader *r, const column *columns, size_t count, rc
         if (status != RC_OK)
             return status;
         if (*value < 0 || (*value == 0 && columns[i].positive))
-            return RC_ROW_FAIL(r->table, r->row, r->err, "%s: expected a positive number, got \"%s\"",
-                               columns[i].name, rc_table_cell(r->table, r->row, columns[i].name));
+            return RC_ROW_FAIL(r->table, r->row, r->err,
+                               "%s: expected a positive number, got \"%s\"", columns[i].name,
+                               rc_table_cell(r->table, r->row, columns[i].name));
     }
     return RC_OK;
 }
@@ -165,9 +166,10 @@ static rc_status read_own_row(reader *r, rc_run run)
     if (status != RC_OK)
         return status;
     if (!isnan(schema) && schema != SCHEMA)
-        return RC_ROW_FAIL(r->table, r->row, r->err,
-                           "schema %s is unknown to this roofcast, which reads schema %d; upgrade it",
-                           rc_table_cell(r->table, r->row, "schema"), SCHEMA);
+        return RC_ROW_FAIL(
+            r->table, r->row, r->err,
+            "schema %s is unknown to this roofcast, which reads schema %d; upgrade it",
+            rc_table_cell(r->table, r->row, "schema"), SCHEMA);
     for (size_t i = 0; i < G_N_ELEMENTS(text_columns); i++)
         G_STRUCT_MEMBER(const char *, &run, text_columns[i].offset) =
             rc_table_cell(r->table, r->row, text_columns[i].name);
@@ -222,16 +224,19 @@ static rc_status read_row(reader *r, row_reader read_rest)
         char *equals = strchr(*word, '=');
         if (!**word)
             continue;
-        if (!equals || equals == *word || !rc_number_parse(equals + 1, &sizes[run.size_count].value))
+        if (!equals || equals == *word ||
+            !rc_number_parse(equals + 1, &sizes[run.size_count].value))
             return RC_ROW_FAIL(r->table, r->row, r->err,
-                               "sizes: expected words such as \"n=1000 steps=5\", got \"%.200s\"", text);
+                               "sizes: expected words such as \"n=1000 steps=5\", got \"%.200s\"",
+                               text);
         *equals = '\0';
         sizes[run.size_count++].name = *word;
     }
     return read_rest(r, run);
 }
 
-static rc_status read_rows(const rc_table *table, row_reader read_rest, rc_runs *runs, rc_error *err)
+static rc_status read_rows(const rc_table *table, row_reader read_rest, rc_runs *runs,
+                           rc_error *err)
 {
     g_autoptr(rc_runs) loaded = rc_runs_create();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -262,7 +267,8 @@ rc_status rc_runs_load(rc_runs *runs, const char *path, rc_error *err)
     if (rc_table_has_column(table, "gpu_s") || rc_table_has_column(table, "cpu_s"))
         return read_rows(table, read_corpus_row, runs, err);
     return RC_FAIL(err, RC_EINVAL,
-                   "%s: no times: expected the columns device and compute_s, or gpu_s or cpu_s", path);
+                   "%s: no times: expected the columns device and compute_s, or gpu_s or cpu_s",
+                   path);
 }
 
 rc_status rc_runs_load_cases(rc_runs *runs, const char *path, rc_error *err)
@@ -312,7 +318,8 @@ static rc_status load_earlier(const char *path, rc_runs *earlier, rc_error *err)
     if (rc_table_read(path, own_columns, &table, NULL) != RC_OK || !holds_own_records(table))
         return RC_FAIL(err, RC_EINVAL,
                        "%s exists and does not hold roofcast's recorded runs; remove it or choose "
-                       "another file", path);
+                       "another file",
+                       path);
     return read_rows(table, read_own_row, earlier, err);
 }
 

@@ -23,11 +23,28 @@ const char *rc_run_outcome_name(rc_run_outcome outcome)
 rc_run rc_run_blank(void)
 {
     return (rc_run){
-        .app = "", .machine = "", .device = "", .model = "", .cc = "", .cflags = "", .note = "",
-        .compute_s = NAN, .compute_spread = NAN, .repeat_error = NAN, .offload_s = NAN,
-        .offload_spread = NAN, .transfer_s = NAN, .kernel_s = NAN, .launch_s = NAN,
-        .compile_s = NAN, .launches = NAN, .bytes_in = NAN, .bytes_out = NAN, .power_w = NAN,
-        .difference = NAN, .gpu_share = NAN,
+        .app = "",
+        .machine = "",
+        .device = "",
+        .model = "",
+        .cc = "",
+        .cflags = "",
+        .note = "",
+        .compute_s = NAN,
+        .compute_spread = NAN,
+        .repeat_error = NAN,
+        .offload_s = NAN,
+        .offload_spread = NAN,
+        .transfer_s = NAN,
+        .kernel_s = NAN,
+        .launch_s = NAN,
+        .compile_s = NAN,
+        .launches = NAN,
+        .bytes_in = NAN,
+        .bytes_out = NAN,
+        .power_w = NAN,
+        .difference = NAN,
+        .gpu_share = NAN,
     };
 }
 

@@ -24,7 +24,8 @@ static rc_timing summarise(const double *times, const double *parts, size_t coun
         .median_s = median_s,
         .part_s = rc_median(parts, count),
         .spread = count >= 3 ? rc_spread(times, count) : NAN,
-        .repeat_error = fabs(rc_median(times, half) - rc_median(times + half, count - half)) / median_s,
+        .repeat_error =
+            fabs(rc_median(times, half) - rc_median(times + half, count - half)) / median_s,
     };
 }
 

@@ -57,7 +57,8 @@ rc_sharing *rc_sharing_create(const rc_binding *binding, const rc_usage *usage, 
         .context = context,
         .finishers = RC_NEW(arena, const rc_stmt *, count),
         .split_arena = rc_arena_create(),
-        .splits = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .splits =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
     };
     for (int side = 0; side < 2; side++) {
         sharing->stale[side] = RC_NEW(arena, GArray *, count);
@@ -105,7 +106,8 @@ static void refresh(rc_sharing *sharing, const rc_slice *slice, bool on_device)
     GArray *spans = sharing->stale[on_device][slice->array->id];
     for (guint at = 0; at < spans->len;) {
         span old = g_array_index(spans, span, at);
-        span before = {old.first, MAX(old.first, slice->first)}, after = {MIN(old.end, slice->end), old.end};
+        span before = {old.first, MAX(old.first, slice->first)},
+             after = {MIN(old.end, slice->end), old.end};
         if (before.end >= after.first) {
             at++;
             continue;
@@ -134,7 +136,8 @@ static const rc_split *find_split(rc_sharing *sharing, int kernel, int64_t trips
                                   const double *scalars, size_t pair_count)
 {
     const double launch[] = {kernel, (double)trips};
-    GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (const guint8 *)launch, sizeof launch);
+    GByteArray *bytes =
+        g_byte_array_append(g_byte_array_new(), (const guint8 *)launch, sizeof launch);
     g_byte_array_append(bytes, (const guint8 *)scalars, (guint)(2 * pair_count * sizeof *scalars));
     g_autoptr(GBytes) key = g_byte_array_free_to_bytes(bytes);
     rc_split *split = g_hash_table_lookup(sharing->splits, key);
@@ -156,8 +159,8 @@ static const rc_split *find_split(rc_sharing *sharing, int kernel, int64_t trips
     *split = rc_split_launch(sharing->split_arena, sharing->binding, unit->stmt, values, trips,
                              sharing->gpu_share);
     if (split->obstacle && !sharing->obstructed.obstacle)
-        sharing->obstructed = (rc_split){.stmt = unit->stmt,
-                                         .obstacle = rc_arena_printf(sharing->arena, "%s", split->obstacle)};
+        sharing->obstructed = (rc_split){
+            .stmt = unit->stmt, .obstacle = rc_arena_printf(sharing->arena, "%s", split->obstacle)};
     g_hash_table_insert(sharing->splits, g_steal_pointer(&key), split);
     return split;
 }
@@ -179,7 +182,8 @@ static void outdate_other_side(rc_sharing *sharing, const GArray *slices, bool w
 int64_t rc_sharing_divide(rc_sharing *sharing, int kernel, int64_t trips, const double *scalars,
                           size_t pair_count)
 {
-    const rc_split *split = sharing->current = find_split(sharing, kernel, trips, scalars, pair_count);
+    const rc_split *split = sharing->current =
+        find_split(sharing, kernel, trips, scalars, pair_count);
     refresh_all(sharing, split->cpu, false);
     if (split->gpu_trips == 0)
         outdate_other_side(sharing, split->cpu, false);

@@ -30,10 +30,14 @@ static bool converts_first(const update *u)
 static const char *native_function(const rc_writer *w, const update *u)
 {
     static const char *const names[][2] = {
-        [RC_OP_NONE] = {"atomicExch", "atomic_xchg"},  [RC_OP_ADD] = {"atomicAdd", "atomic_add"},
-        [RC_OP_SUBTRACT] = {"atomicAdd", "atomic_add"}, [RC_OP_BIT_AND] = {"atomicAnd", "atomic_and"},
-        [RC_OP_BIT_OR] = {"atomicOr", "atomic_or"},    [RC_OP_BIT_XOR] = {"atomicXor", "atomic_xor"},
-        [RC_OP_MIN] = {"atomicMin", "atomic_min"},     [RC_OP_MAX] = {"atomicMax", "atomic_max"},
+        [RC_OP_NONE] = {"atomicExch", "atomic_xchg"},
+        [RC_OP_ADD] = {"atomicAdd", "atomic_add"},
+        [RC_OP_SUBTRACT] = {"atomicAdd", "atomic_add"},
+        [RC_OP_BIT_AND] = {"atomicAnd", "atomic_and"},
+        [RC_OP_BIT_OR] = {"atomicOr", "atomic_or"},
+        [RC_OP_BIT_XOR] = {"atomicXor", "atomic_xor"},
+        [RC_OP_MIN] = {"atomicMin", "atomic_min"},
+        [RC_OP_MAX] = {"atomicMax", "atomic_max"},
     };
     rc_type type = u->target->type;
     bool cuda = w->dialect == RC_DIALECT_CUDA, adds = u->op == RC_OP_ADD || u->op == RC_OP_SUBTRACT;

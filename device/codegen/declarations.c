@@ -6,8 +6,8 @@
 const char *rc_code_type(rc_type type)
 {
     static const char *const names[] = {
-        [RC_I8] = "signed char",     [RC_U8] = "unsigned char", [RC_I16] = "short",
-        [RC_U16] = "unsigned short", [RC_I32] = "int",          [RC_U32] = "unsigned",
+        [RC_I8] = "signed char",     [RC_U8] = "unsigned char",  [RC_I16] = "short",
+        [RC_U16] = "unsigned short", [RC_I32] = "int",           [RC_U32] = "unsigned",
         [RC_I64] = "long",           [RC_U64] = "unsigned long", [RC_F32] = "float",
         [RC_F64] = "double",
     };
@@ -21,7 +21,8 @@ const char *rc_code_element_type(const rc_writer *w, const rc_variable *variable
 
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    return (*(const rc_field *const *)a)->offset_bytes - (*(const rc_field *const *)b)->offset_bytes;
+    return (*(const rc_field *const *)a)->offset_bytes -
+           (*(const rc_field *const *)b)->offset_bytes;
 }
 
 /* Pads only where the compiler would not, since padding members change how a record is passed. */

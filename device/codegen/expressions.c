@@ -15,8 +15,8 @@ static const struct {
     {"abs", "$labs($x)", "$labs($x)", "(($type)abs($x))"},
     {"popcount", "(($type)__builtin_popcount$l($x))", "(($type)__popc$l$l($x))", NULL},
     {"clz", "(($type)(($x) ? __builtin_clz$l($x) : $bits))", "(($type)__clz$l$l($x))", NULL},
-    {"ctz", "(($type)(($x) ? __builtin_ctz$l($x) : $bits))",
-     "(($type)__clz$l$l(__brev$l$l($x)))", "(($type)popcount(~($x) & (($x) - 1uL)))"},
+    {"ctz", "(($type)(($x) ? __builtin_ctz$l($x) : $bits))", "(($type)__clz$l$l(__brev$l$l($x)))",
+     "(($type)popcount(~($x) & (($x) - 1uL)))"},
 };
 
 static bool on_gpu(const rc_writer *w)
@@ -49,7 +49,8 @@ static void print_call(rc_printer *printer, const rc_expr *call)
     rc_writer *w = printer->context;
     const char *text = special_form(w, call);
     if (!text) {
-        g_string_append_printf(printer->out, "%s%s", call->builtin->name, real_suffix(w, call->type));
+        g_string_append_printf(printer->out, "%s%s", call->builtin->name,
+                               real_suffix(w, call->type));
         rc_print_arguments(printer, call);
         return;
     }
@@ -59,7 +60,8 @@ static void print_call(rc_printer *printer, const rc_expr *call)
     text = rc_code_replace(w, text, "$bits", wide ? "64" : "32");
     text = rc_code_replace(w, text, "1uL", wide ? "1uL" : "1u");
     text = rc_code_replace(w, text, "$type", rc_code_type(call->type));
-    g_string_append(printer->out, rc_code_replace(w, text, "$x", rc_code_expr(w, call->operands[0])));
+    g_string_append(printer->out,
+                    rc_code_replace(w, text, "$x", rc_code_expr(w, call->operands[0])));
 }
 
 static void print_extreme(rc_printer *printer, const rc_expr *node)
@@ -102,8 +104,9 @@ static bool print_node(rc_printer *printer, const rc_expr *node)
         /* OpenCL takes no real condition. */
         const rc_expr *test = rc_expr_binary(w->arena, RC_OP_NOT_EQUAL, node->operands[0],
                                              rc_expr_integer(w->arena, RC_I32, 0));
-        g_string_append(printer->out, rc_code_operand(w, rc_expr_select(w->arena, test, node->operands[1],
-                                                                        node->operands[2])));
+        g_string_append(printer->out,
+                        rc_code_operand(w, rc_expr_select(w->arena, test, node->operands[1],
+                                                          node->operands[2])));
     } else {
         return false;
     }

@@ -93,7 +93,8 @@ void rc_code_host_function(rc_writer *w)
     const rc_descriptor *descriptor = w->descriptor;
     if (w->dialect == RC_DIALECT_CUDA)
         rc_code_line(w, "extern \"C\"");
-    rc_code_line(w, "%s %s(%s)", descriptor->returns ? rc_code_type(descriptor->return_type) : "void",
+    rc_code_line(w, "%s %s(%s)",
+                 descriptor->returns ? rc_code_type(descriptor->return_type) : "void",
                  w->port->function, parameter_list(w));
     rc_code_line(w, "{");
     rc_code_private_scalars(w);

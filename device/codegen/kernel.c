@@ -56,11 +56,11 @@ static void add_buffer(rc_writer *w, GArray *parameters, const char *type, const
     /* What a lock guards changes under the compiler's feet. */
     bool guarded = use->in_critical && use->written;
     const char *restricted = cuda ? "__restrict__ " : "restrict ";
-    rc_parameter parameter = {
-        .declaration = RC_TEXT(w, "%s%s%s%s *%s%s", cuda ? "" : "__global ",
-                               guarded && !cuda ? "volatile " : "", use->written ? "" : "const ",
-                               type, distinct && !guarded ? restricted : "", name),
-        .argument = argument};
+    rc_parameter parameter = {.declaration = RC_TEXT(w, "%s%s%s%s *%s%s", cuda ? "" : "__global ",
+                                                     guarded && !cuda ? "volatile " : "",
+                                                     use->written ? "" : "const ", type,
+                                                     distinct && !guarded ? restricted : "", name),
+                              .argument = argument};
     g_array_append_val(parameters, parameter);
 }
 
@@ -211,7 +211,8 @@ static void write_iteration(rc_writer *w)
 }
 
 /* The iteration inside `guard`, and then what its thread hands back to the host. */
-static void write_with_results(rc_writer *w, const char *guard, const char *item, const char *is_last)
+static void write_with_results(rc_writer *w, const char *guard, const char *item,
+                               const char *is_last)
 {
     const rc_stmt *stmt = w->unit->stmt;
     const char *label = rc_code_own(w, "iteration_end");

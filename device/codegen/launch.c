@@ -1,5 +1,6 @@
 /* The host's side of a GPU port: buffers, copies and launches.
- * A printed CUDA port calls the runtime API; the others call helpers that embedded/c.txt defines. */
+ * A printed CUDA port calls the runtime API; the others call helpers that embedded/c.txt defines.
+ */
 #include "device/codegen/writer.h"
 #include "model/analysis/moves.h"
 
@@ -123,8 +124,8 @@ void rc_code_copy_step(rc_writer *w, const rc_stmt *step)
     const char *bytes = whole;
     if (step->value) {
         const rc_expr *wanted = rc_expr_cast(w->arena, RC_U64, step->value, false);
-        bytes = rc_code_expr(w, rc_expr_binary(w->arena, RC_OP_MIN, wanted,
-                                               rc_code_symbol(w, whole, RC_U64)));
+        bytes = rc_code_expr(
+            w, rc_expr_binary(w->arena, RC_OP_MIN, wanted, rc_code_symbol(w, whole, RC_U64)));
     }
     copy(w, step->array, w->names[step->array->id], bytes, step->to_device);
 }

@@ -17,8 +17,8 @@ static bool listed(const char *path, const char *name)
 
 static bool has_reserved_prefix(const char *name)
 {
-    static const char *const prefixes[] = {"__",   "M_",   "CL_",   "CLK_",  "FLT_",     "DBL_",
-                                           "FP_",  "cl_",  "cuda",  "CUDA",  "roofcast", "omp_",
+    static const char *const prefixes[] = {"__",    "M_",    "CL_",   "CLK_",  "FLT_",     "DBL_",
+                                           "FP_",   "cl_",   "cuda",  "CUDA",  "roofcast", "omp_",
                                            "swap_", "SEEK_", "HUGE_", "CLOCK", "EXIT_"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))
@@ -108,8 +108,7 @@ void rc_code_name_all(rc_writer *w)
 {
     const rc_descriptor *descriptor = w->descriptor;
     rc_port *port = w->port;
-    port->function =
-        claim(w, descriptor->function ? descriptor->function : descriptor->name, true);
+    port->function = claim(w, descriptor->function ? descriptor->function : descriptor->name, true);
     port->names = w->names = RC_NEW(w->arena, const char *, descriptor->variables->len);
     RC_EACH_VARIABLE (w, variable)
         w->names[variable->id] = claim(w, variable->name, variable->scope == RC_SCOPE_GLOBAL);

@@ -28,7 +28,8 @@ const char *rc_code_reduction_clauses(rc_writer *w, const rc_unit *unit)
         if (op == RC_OP_NONE)
             continue;
         const char *section =
-            variable->rank ? RC_TEXT(w, "[:%s]", rc_code_operand(w, rc_code_length(w, variable))) : "";
+            variable->rank ? RC_TEXT(w, "[:%s]", rc_code_operand(w, rc_code_length(w, variable)))
+                           : "";
         g_ptr_array_add(clauses, RC_TEXT(w, " reduction(%s : %s%s)", rc_operator_symbol(op),
                                          w->names[variable->id], section));
     }
@@ -61,7 +62,8 @@ static void declare_counter(rc_writer *w, const rc_range *range)
     const char *value = rc_code_expr(w, rc_code_counter(w, range, trip));
     if (rc_expr_mentions(range->from, counter))
         w->spelling[counter->id] = rc_code_companion(w, counter, "now");
-    rc_code_line(w, "const %s %s = %s;", rc_code_type(counter->type), rc_code_name(w, counter), value);
+    rc_code_line(w, "const %s %s = %s;", rc_code_type(counter->type), rc_code_name(w, counter),
+                 value);
 }
 
 static void open_loops(rc_writer *w, int first, int end)
@@ -100,7 +102,8 @@ static void write_kept(rc_writer *w)
     GPtrArray *tests = rc_arena_pointers(w->arena);
     for (int i = 0; i < kernel->range_count; i++) {
         const char *last = rc_code_companion(w, kernel->ranges[i].counter, "last");
-        g_ptr_array_add(tests, RC_TEXT(w, "%s == %s", rc_code_name(w, kernel->ranges[i].counter), last));
+        g_ptr_array_add(tests,
+                        RC_TEXT(w, "%s == %s", rc_code_name(w, kernel->ranges[i].counter), last));
     }
     RC_EACH_VARIABLE (w, scalar)
         if (w->unit->uses[scalar->id].role == RC_ROLE_KEPT)
@@ -280,7 +283,8 @@ void rc_code_serial_trips(rc_writer *w, const rc_unit *unit, const char *first, 
     const char *trip = rc_code_companion(w, kernel->ranges[0].counter, "trip");
     const char *stop = rc_code_own(w, "end_trip");
     rc_code_enter(w, unit);
-    rc_code_line(w, "for (long %s = %s, %s = %s; %s < %s; %s++) {", trip, first, stop, end, trip, stop, trip);
+    rc_code_line(w, "for (long %s = %s, %s = %s; %s < %s; %s++) {", trip, first, stop, end, trip,
+                 stop, trip);
     declare_counter(w, &kernel->ranges[0]);
     open_loops(w, 1, kernel->range_count);
     write_iteration(w);

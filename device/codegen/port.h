@@ -17,10 +17,10 @@ typedef struct {
 
 typedef struct {
     const rc_usage *usage;
-    const char *file;     /**< The whole port; if hosted, its host code alone. */
-    const char *kernels;  /**< A GPU port's device code, which compiles with no header. */
-    const char *function; /**< The host function's name. */
-    const char **names;   /**< By variable id. */
+    const char *file;          /**< The whole port; if hosted, its host code alone. */
+    const char *kernels;       /**< A GPU port's device code, which compiles with no header. */
+    const char *function;      /**< The host function's name. */
+    const char **names;        /**< By variable id. */
     const char **kernel_names; /**< By rc_unit index. */
     GPtrArray *buffers;        /**< Of rc_variable *: the arrays that the host allocates first. */
     bool needs_wide_items;     /**< Beyond 2^32 iterations, `kernels` needs -DWIDE_ITEMS. */
@@ -33,7 +33,8 @@ rc_status rc_port_generate(rc_arena *arena, const rc_descriptor *descriptor, rc_
 /** The type as C, CUDA and OpenCL all spell it. */
 const char *rc_code_type(rc_type type);
 
-/** `struct { ... }` with the layout of one of the array's records, or NULL if its members overlap. */
+/** `struct { ... }` with the layout of one of the array's records, or NULL if its members overlap.
+ */
 const char *rc_port_record(rc_arena *arena, const rc_variable *array);
 
 #endif

@@ -28,7 +28,8 @@ static void write_both(rc_writer *w, const rc_unit *unit, const char *gpu_trips)
     rc_code_line(w, "#pragma omp parallel num_threads(roofcast_threads())%s",
                  rc_code_reduction_clauses(w, unit));
     rc_code_line(w, "{");
-    rc_code_line(w, "const long %s = omp_get_thread_num(), %s = omp_get_num_threads() - 1;", thread, others);
+    rc_code_line(w, "const long %s = omp_get_thread_num(), %s = omp_get_num_threads() - 1;", thread,
+                 others);
     rc_code_line(w, "if (%s == 0) {", thread);
     rc_code_line(w, "const long %s = %s;", count, gpu_trips);
     rc_code_line(w, "roofcast_device->send(roofcast_device);");
@@ -47,8 +48,8 @@ void rc_code_shared_launch(rc_writer *w, const rc_unit *unit)
     const char *gpu_trips = rc_code_own(w, "gpu_trips");
     const char *count = rc_code_items(w, unit->stmt->kernel, 0, 1);
     rc_code_need(w, rc_code_template(w, "sharing"));
-    rc_code_line(w, "const long %s = roofcast_device->divide(roofcast_device, %s, %s, %s);", gpu_trips,
-                 w->port->kernel_names[unit->index], count, scalar_arguments(w, unit));
+    rc_code_line(w, "const long %s = roofcast_device->divide(roofcast_device, %s, %s, %s);",
+                 gpu_trips, w->port->kernel_names[unit->index], count, scalar_arguments(w, unit));
     rc_code_line(w, "if (%s == 0) {", gpu_trips);
     rc_code_parallel_loop(w, unit);
     if (!rc_split_obstacle(w->arena, unit->stmt)) {

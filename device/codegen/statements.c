@@ -52,10 +52,9 @@ void rc_code_for(rc_writer *w, const rc_range *range, bool declare)
     const rc_expr *test = rc_expr_binary(w->arena, range->down ? RC_OP_GREATER : RC_OP_LESS,
                                          as_signed(w, current), as_signed(w, range->to));
     const char *name = rc_code_name(w, counter);
-    const char *step = rc_expr_is(range->step, 1)
-                           ? (range->down ? "--" : "++")
-                           : RC_TEXT(w, " %c= %s", range->down ? '-' : '+',
-                                     rc_code_expr(w, range->step));
+    const char *step = rc_expr_is(range->step, 1) ? (range->down ? "--" : "++")
+                                                  : RC_TEXT(w, " %c= %s", range->down ? '-' : '+',
+                                                            rc_code_expr(w, range->step));
     rc_code_line(w, "for (%s%s%s = %s; %s; %s%s) {", declare ? rc_code_type(counter->type) : "",
                  declare ? " " : "", name, rc_code_expr(w, range->from), rc_code_expr(w, test),
                  name, step);

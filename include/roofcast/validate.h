@@ -50,7 +50,8 @@ typedef struct {
     double bytes_out;
     double power_w;    /**< While the call repeats. */
     double difference; /**< The largest relative L2 difference of an output from the original's. */
-    double gpu_share;  /**< Of a split run: the share of trips on `device`. Its `compute_s` includes the copies. */
+    double gpu_share;  /**< Of a split run: the share of trips on `device`. Its `compute_s` includes
+                          the copies. */
 } rc_run;
 
 /** A list of runs, which owns all that they point to. Use it from one thread at a time. */

@@ -97,11 +97,12 @@ static rc_interval unchecked(const rc_interval_scope *scope, const rc_expr *expr
     case RC_EXPR_CAST:
         return rc_interval_of(scope, operands[0]);
     case RC_EXPR_UNARY:
-        return expr->op == RC_OP_NEGATE
-                   ? combine(RC_OP_SUBTRACT, (rc_interval){0, 0}, rc_interval_of(scope, operands[0]))
-                   : unbounded;
+        return expr->op == RC_OP_NEGATE ? combine(RC_OP_SUBTRACT, (rc_interval){0, 0},
+                                                  rc_interval_of(scope, operands[0]))
+                                        : unbounded;
     case RC_EXPR_BINARY:
-        return combine(expr->op, rc_interval_of(scope, operands[0]), rc_interval_of(scope, operands[1]));
+        return combine(expr->op, rc_interval_of(scope, operands[0]),
+                       rc_interval_of(scope, operands[1]));
     case RC_EXPR_SELECT: {
         rc_interval a = rc_interval_of(scope, operands[1]), b = rc_interval_of(scope, operands[2]);
         return hull(a.low, a.high, b.low, b.high);

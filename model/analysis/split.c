@@ -9,8 +9,8 @@ typedef struct {
     rc_arena *arena;
     rc_interval_scope scope;
     guint variable_count;
-    GArray *slices;  /* Where a kernel's accesses go; NULL while host code is followed. */
-    GArray *splits;  /* Where the host's kernels go. */
+    GArray *slices; /* Where a kernel's accesses go; NULL while host code is followed. */
+    GArray *splits; /* Where the host's kernels go. */
     double gpu_share;
 } walker;
 
@@ -24,8 +24,9 @@ static walker make_walker(rc_arena *arena, const rc_binding *binding, const doub
     bool *changed = RC_NEW(arena, bool, count);
     rc_stmts_mark_written(descriptor->steps, changed);
     for (guint id = 0; id < count; id++)
-        scalars[id] = isnan(values[id]) ? rc_interval_of_type(rc_descriptor_variable(descriptor, id)->type)
-                                        : (rc_interval){values[id], values[id]};
+        scalars[id] = isnan(values[id])
+                          ? rc_interval_of_type(rc_descriptor_variable(descriptor, id)->type)
+                          : (rc_interval){values[id], values[id]};
     return (walker){.arena = arena, .scope = {binding, scalars, changed}, .variable_count = count};
 }
 
@@ -95,9 +96,10 @@ static void follow_assignment(walker *w, const rc_stmt *stmt)
 /* Returns false if the range is surely empty. */
 static bool enter_range(walker *w, const rc_range *range)
 {
-    rc_interval from = rc_interval_of(&w->scope, range->from), to = rc_interval_of(&w->scope, range->to);
-    rc_interval values = range->down ? (rc_interval){to.low + 1, from.high}
-                                     : (rc_interval){from.low, to.high - 1};
+    rc_interval from = rc_interval_of(&w->scope, range->from),
+                to = rc_interval_of(&w->scope, range->to);
+    rc_interval values =
+        range->down ? (rc_interval){to.low + 1, from.high} : (rc_interval){from.low, to.high - 1};
     rc_interval step = rc_interval_of(&w->scope, range->step);
     if (!range->down && from.low == from.high && step.low == step.high && step.low > 1)
         values.high -= fmod(values.high - values.low, step.low);
@@ -129,7 +131,8 @@ static void follow_launch(walker *w, const rc_stmt *stmt)
 {
     double *values = RC_NEW(w->arena, double, w->variable_count);
     for (guint id = 0; id < w->variable_count; id++)
-        values[id] = w->scope.scalars[id].low == w->scope.scalars[id].high ? w->scope.scalars[id].low : NAN;
+        values[id] =
+            w->scope.scalars[id].low == w->scope.scalars[id].high ? w->scope.scalars[id].low : NAN;
     rc_split split = rc_split_launch(w->arena, w->scope.binding, stmt, values, -1, w->gpu_share);
     g_array_append_val(w->splits, split);
     forget(w, stmt->body);
@@ -160,7 +163,8 @@ static int by_place(gconstpointer left, gconstpointer right)
     const rc_slice *a = left, *b = right;
     if (a->array != b->array)
         return a->array->id - b->array->id;
-    return a->written != b->written ? a->written - b->written : (a->first > b->first) - (a->first < b->first);
+    return a->written != b->written ? a->written - b->written
+                                    : (a->first > b->first) - (a->first < b->first);
 }
 
 static void join_slices(GArray *slices)
@@ -170,7 +174,8 @@ static void join_slices(GArray *slices)
     for (guint i = 0; i < slices->len; i++) {
         rc_slice slice = g_array_index(slices, rc_slice, i);
         rc_slice *last = kept ? &g_array_index(slices, rc_slice, kept - 1) : NULL;
-        if (last && last->array == slice.array && last->written == slice.written && slice.first <= last->end)
+        if (last && last->array == slice.array && last->written == slice.written &&
+            slice.first <= last->end)
             last->end = MAX(last->end, slice.end);
         else
             g_array_index(slices, rc_slice, kept++) = slice;
@@ -182,18 +187,21 @@ static void join_slices(GArray *slices)
 static GArray *slices_of(const walker *host, const rc_stmt *stmt, int64_t first, int64_t end)
 {
     walker w = *host;
-    w.scope.scalars = rc_arena_copy(w.arena, w.scope.scalars, w.variable_count, sizeof(rc_interval));
+    w.scope.scalars =
+        rc_arena_copy(w.arena, w.scope.scalars, w.variable_count, sizeof(rc_interval));
     w.slices = rc_arena_array(w.arena, sizeof(rc_slice));
     if (first >= end || stmt->kernel->counts)
         return w.slices;
     const rc_range *outer = &stmt->kernel->ranges[0];
-    rc_interval from = rc_interval_of(&w.scope, outer->from), step = rc_interval_of(&w.scope, outer->step);
+    rc_interval from = rc_interval_of(&w.scope, outer->from),
+                step = rc_interval_of(&w.scope, outer->step);
     double least = (double)first * fmax(step.low, 1), most = (double)(end - 1) * step.high;
     bool runs = true;
     for (int i = 1; i < stmt->kernel->range_count; i++)
         runs &= enter_range(&w, &stmt->kernel->ranges[i]);
-    w.scope.scalars[outer->counter->id] = outer->down ? (rc_interval){from.low - most, from.high - least}
-                                                      : (rc_interval){from.low + least, from.high + most};
+    w.scope.scalars[outer->counter->id] = outer->down
+                                              ? (rc_interval){from.low - most, from.high - least}
+                                              : (rc_interval){from.low + least, from.high + most};
     if (runs)
         follow(&w, stmt->body);
     join_slices(w.slices);
@@ -202,8 +210,9 @@ static GArray *slices_of(const walker *host, const rc_stmt *stmt, int64_t first,
 
 static bool find_shared_update(const rc_stmt *stmt, void *found)
 {
-    *(bool *)found |= stmt->kind == RC_STMT_CRITICAL ||
-                      (stmt->kind == RC_STMT_ASSIGN && stmt->atomic && stmt->target->kind == RC_EXPR_SCALAR);
+    *(bool *)found |=
+        stmt->kind == RC_STMT_CRITICAL ||
+        (stmt->kind == RC_STMT_ASSIGN && stmt->atomic && stmt->target->kind == RC_EXPR_SCALAR);
     return true;
 }
 
@@ -222,7 +231,8 @@ const char *rc_split_obstacle(rc_arena *arena, const rc_stmt *stmt)
         return rc_arena_printf(arena, "%s keeps the last iteration's value", kernel->kept[0]->name);
     for (int i = 0; i < kernel->reduction_count; i++)
         if (kernel->reductions[i].variable->rank > 0)
-            return rc_arena_printf(arena, "it reduces the array %s", kernel->reductions[i].variable->name);
+            return rc_arena_printf(arena, "it reduces the array %s",
+                                   kernel->reductions[i].variable->name);
     return NULL;
 }
 
@@ -233,7 +243,8 @@ static const char *obstacle_in_data(rc_arena *arena, const rc_split *split)
         for (guint c = 0; a->written && c < split->cpu->len; c++) {
             const rc_slice *b = &g_array_index(split->cpu, rc_slice, c);
             if (b->written && a->array == b->array && a->first < b->end && b->first < a->end)
-                return rc_arena_printf(arena, "both sides may write the same part of %s", a->array->name);
+                return rc_arena_printf(arena, "both sides may write the same part of %s",
+                                       a->array->name);
         }
     }
     return NULL;
@@ -245,7 +256,8 @@ static int64_t outer_trips(const walker *w, const rc_kernel *kernel)
     if (kernel->counts)
         return -1;
     const rc_range *outer = &kernel->ranges[0];
-    rc_interval from = rc_interval_of(&w->scope, outer->from), to = rc_interval_of(&w->scope, outer->to);
+    rc_interval from = rc_interval_of(&w->scope, outer->from),
+                to = rc_interval_of(&w->scope, outer->to);
     rc_interval step = rc_interval_of(&w->scope, outer->step);
     if (from.low != from.high || to.low != to.high || step.low != step.high || step.low < 1)
         return -1;

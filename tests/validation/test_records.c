@@ -27,7 +27,8 @@ static void the_first_format_is_read_and_written_back(void **state)
     rc_error err;
     g_autoptr(rc_runs) runs = load(stored);
     assert_int_equal(rc_runs_count(runs), 3);
-    const rc_run *cpu = rc_runs_get(runs, 0), *gpu = rc_runs_get(runs, 1), *large = rc_runs_get(runs, 2);
+    const rc_run *cpu = rc_runs_get(runs, 0), *gpu = rc_runs_get(runs, 1),
+                 *large = rc_runs_get(runs, 2);
     assert_string_equal(cpu->cflags, "-O3 -march=native -fopenmp -ffast-math");
     assert_string_equal(cpu->model, "Example CPU, 8 cores");
     assert_true(cpu->threads == 8 && !cpu->ported && isnan(cpu->offload_s));
@@ -124,7 +125,8 @@ static void listed_cases_are_distinct(void **state)
     (void)state;
     rc_error err;
     g_autoptr(rc_runs) cases = rc_runs_create();
-    const char *path = scratch_file("cases.csv", "app,sizes\na,n=1 m=2\na,m=2 n=1\na,n=2 m=2\nb,\n");
+    const char *path =
+        scratch_file("cases.csv", "app,sizes\na,n=1 m=2\na,m=2 n=1\na,n=2 m=2\nb,\n");
     assert_ok(rc_runs_load_cases(cases, path, &err), err);
     assert_int_equal(rc_runs_count(cases), 3);
 }

@@ -16,7 +16,8 @@ static void describe_side(GString *text, const GArray *slices)
 static void check_split(const char *arrays, const char *steps, const char *expected)
 {
     g_autofree char *yaml = g_strdup_printf(
-        "name: app\nparameters: [int n, %s]\nlocals: [int i, int j, int k, int c]\nsteps:\n%s", arrays, steps);
+        "name: app\nparameters: [int n, %s]\nlocals: [int i, int j, int k, int c]\nsteps:\n%s",
+        arrays, steps);
     g_autoptr(rc_descriptor) descriptor = descriptor_from(yaml);
     rc_binding *binding = NULL;
     rc_error err;
@@ -46,7 +47,8 @@ static void a_stencil_takes_its_halo(void **state)
 static void sparse_rows_follow_their_starts_and_share_the_vector(void **state)
 {
     (void)state;
-    check_split("'int start[n + 1] = ramp(0, 3)', 'int column[3 * n] = uniform(0, n)', 'float x[n]', 'float y[n]'",
+    check_split("'int start[n + 1] = ramp(0, 3)', 'int column[3 * n] = uniform(0, n)', 'float "
+                "x[n]', 'float y[n]'",
                 "- kernel: s\n  for: i = 0; i < n; i++\n  do:\n"
                 "  - for: k = start[i]; k < start[i + 1]; k++\n    do: ['y[i] += x[column[k]]']\n",
                 "4 of 10: start[0:5] column[0:12] x[0:10] y[0:4] ->y[0:4] | "
@@ -76,14 +78,16 @@ static void a_launch_in_a_host_loop_is_taken_halfway(void **state)
 static void overlapping_writes_and_shared_updates_are_obstacles(void **state)
 {
     (void)state;
-    check_split("'float b[n * n]'",
-                "- kernel: s\n  for: [i = 0; i < n; i++, j = 0; j < n; j++]\n  do: ['b[j * n + i] = 1']\n",
-                "both sides may write the same part of b");
+    check_split(
+        "'float b[n * n]'",
+        "- kernel: s\n  for: [i = 0; i < n; i++, j = 0; j < n; j++]\n  do: ['b[j * n + i] = 1']\n",
+        "both sides may write the same part of b");
     check_split("'int a[n]'",
                 "- kernel: s\n  for: i = 0; i < n; i++\n  do:\n  - c = i\n"
                 "  - if: a[i] > 9\n    then: [c = n - 1 - i]\n  - a[c] = 1\n",
                 "both sides may write the same part of a");
-    check_split("'int a[n]'", "- c = 0\n- kernel: s\n  for: i = 0; i < n; i++\n  do: ['atomic c += a[i]']\n",
+    check_split("'int a[n]'",
+                "- c = 0\n- kernel: s\n  for: i = 0; i < n; i++\n  do: ['atomic c += a[i]']\n",
                 "its iterations share a critical section or an atomic scalar");
 }
 
