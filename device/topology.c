@@ -236,5 +236,7 @@ void rc_topology_destroy(rc_topology *topology)
 bool rc_topology_pin(const rc_topology *topology, int slot)
 {
     hwloc_const_cpuset_t cpu = pu_of(topology, slot)->cpuset;
-    return hwloc_set_cpubind(topology->hwloc, cpu, HWLOC_CPUBIND_THREAD) == 0;
+    /* For a topology from a file or a description, hwloc only pretends to bind. */
+    return hwloc_topology_is_thissystem(topology->hwloc) &&
+           hwloc_set_cpubind(topology->hwloc, cpu, HWLOC_CPUBIND_THREAD) == 0;
 }

@@ -130,6 +130,16 @@ static void apply_mount(const char *root_dir, const char *line, rc_limits *limit
         apply_hierarchy(root_dir, mount, "memory", limits);
 }
 
+/* Batch systems set these where they use no cgroups. "unlimited" reads as 0. */
+static void apply_ulimit(const char *root_dir, const char *limit, const char *use,
+                         rc_limits *limits)
+{
+    double limit_bytes = read_field(root_dir, "proc/self/limits", limit, 0);
+    double used_bytes = 1024 * read_field(root_dir, "proc/self/status", use, 0);
+    if (limit_bytes > 0)
+        limits->available_bytes = fmin(limits->available_bytes, fmax(limit_bytes - used_bytes, 0));
+}
+
 rc_limits rc_limits_read(const char *root_dir)
 {
     rc_limits limits = {
@@ -140,5 +150,7 @@ rc_limits rc_limits_read(const char *root_dir)
     g_auto(GStrv) mounts = read_lines(root_dir, "proc/self/mountinfo");
     for (char **line = mounts; *line; line++)
         apply_mount(root_dir, *line, &limits);
+    apply_ulimit(root_dir, "Max address space", "VmSize:", &limits);
+    apply_ulimit(root_dir, "Max data size", "VmData:", &limits);
     return limits;
 }

@@ -6,7 +6,7 @@
 typedef struct {
     double cpus;
     double memory_bytes;
-    double available_bytes; /**< Also bounded by the memory that the system has available. */
+    double available_bytes; /**< Also bounded by the system's free memory and by ulimit. */
 } rc_limits;
 
 /** Reads /proc and the cgroup mounts below `root_dir`, which is "/" outside tests. */

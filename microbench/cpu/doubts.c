@@ -70,8 +70,10 @@ void rc_trials_doubt(GPtrArray *trials)
 
 double rc_trials_typical_spread(GPtrArray *trials)
 {
-    g_autofree double *spreads = g_new(double, trials->len);
+    double *spreads = g_new(double, trials->len);
     for (guint i = 0; i < trials->len; i++)
         spreads[i] = ((const rc_trial *)trials->pdata[i])->row.spread;
-    return rc_median(spreads, trials->len);
+    double median = rc_median(spreads, trials->len);
+    g_free(spreads);
+    return median;
 }

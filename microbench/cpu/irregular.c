@@ -7,7 +7,8 @@
 #include "model/support/random.h"
 
 enum {
-    DRAWS_PER_REPEAT = 1024,
+    /* Few, since each contended atomic takes microseconds on a large machine. */
+    DRAWS_PER_REPEAT = 32,
 };
 
 typedef struct {
@@ -81,8 +82,9 @@ static bool run_branches(rc_trial *trial, int thread, size_t repeats)
     const draws *d = trial->setting;
     size_t count = repeats * DRAWS_PER_REPEAT;
     size_t taken = rc_random_branches(d->percent, first_draw(d, thread), count);
-    /* Ten standard deviations of the shortest run. */
-    return fabs((double)taken / (double)count - d->percent / 100.0) < 0.16;
+    /* Ten standard deviations, and a hundredth for the hash's own bias. */
+    return fabs((double)taken / (double)count - d->percent / 100.0) <
+           5 / sqrt((double)count) + 0.01;
 }
 
 static void add(rc_suite *suite, rc_ceiling row, const rc_trial_method *method, draws d,

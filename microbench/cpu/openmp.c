@@ -19,6 +19,8 @@ typedef struct {
     bool (*dynamic_next)(long *first, long *last);
     void (*loop_end)(void);
     int (*thread_number)(void);
+    int (*thread_limit)(void);
+    int (*get_dynamic)(void);
     int (*release_threads)(int kind);
 } runtime;
 
@@ -56,6 +58,8 @@ static bool load(runtime *gomp)
            find(library, "GOMP_loop_nonmonotonic_dynamic_next", &gomp->dynamic_next) &&
            find(library, "GOMP_loop_end_nowait", &gomp->loop_end) &&
            find(library, "omp_get_thread_num", &gomp->thread_number) &&
+           find(library, "omp_get_thread_limit", &gomp->thread_limit) &&
+           find(library, "omp_get_dynamic", &gomp->get_dynamic) &&
            find(library, "omp_pause_resource_all", &gomp->release_threads);
 }
 
@@ -170,6 +174,11 @@ void rc_add_openmp_trials(rc_suite *suite)
     if (!loaded) {
         rc_ceilings_fail(suite->ceilings, "fork_join", NULL,
                          "libgomp.so.1 of GCC 9 or later cannot be loaded; install libgomp1");
+        return;
+    }
+    if (r.gomp.get_dynamic() || r.gomp.thread_limit() < suite->topology->threads) {
+        rc_ceilings_fail(suite->ceilings, "fork_join", NULL,
+                         "OMP_DYNAMIC or OMP_THREAD_LIMIT holds threads back; unset it");
         return;
     }
     for (int i = 0; i < suite->plan.count; i++) {

@@ -10,8 +10,9 @@
 #include "device/clock.h"
 #include "model/support/error.h"
 
-/* Long enough to bridge two samples of one trial, so that cores do not idle between them. */
-static const double SPIN_S = 100e-6;
+/* Threads spin long enough to bridge two samples of one trial, so that cores do not idle between
+ * them. Gathering a larger team takes longer. */
+static const double SPIN_S = 100e-6, SPIN_PER_THREAD_S = 2e-6;
 
 enum {
     MAX_CPUS = 1 << 14,
@@ -40,9 +41,9 @@ struct rc_team {
     sem_t done;
 };
 
-static void wait_for(sem_t *signal)
+static void wait_for(const rc_team *team, sem_t *signal)
 {
-    double until_s = rc_clock_s() + SPIN_S;
+    double until_s = rc_clock_s() + SPIN_S + SPIN_PER_THREAD_S * team->topology->threads;
     while (rc_clock_s() < until_s)
         if (sem_trywait(signal) == 0)
             return;
@@ -75,7 +76,7 @@ static void *serve(void *argument)
     rc_team *team = self->team;
     pin(team, self->index);
     sem_post(&team->done);
-    for (wait_for(&self->go); team->job; wait_for(&self->go)) {
+    for (wait_for(team, &self->go); team->job; wait_for(team, &self->go)) {
         do_part(self);
         sem_post(&team->done);
     }
@@ -102,7 +103,7 @@ rc_status rc_team_create(const rc_topology *topology, rc_team **out, rc_error *e
             return RC_FAIL(err, RC_EUNAVAILABLE, "cannot start %d threads: %s", topology->threads,
                            g_strerror(cause));
         }
-        wait_for(&team->done);
+        wait_for(team, &team->done);
     }
     pin(team, 0);
     *out = team;
@@ -147,7 +148,7 @@ rc_team_timing rc_team_run(rc_team *team, int threads, rc_team_job job, void *co
         sem_post(&team->members[i].go);
     do_part(&team->members[0]);
     for (int i = 1; i < threads; i++)
-        wait_for(&team->done);
+        wait_for(team, &team->done);
 
     bool correct = true;
     double start_s = INFINITY, end_s = -INFINITY, parts_per_s = 0;

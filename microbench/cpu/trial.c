@@ -65,6 +65,8 @@ static double fastest_sample_s(rc_trial *trial, rc_team *team, double sample_s, 
 void rc_trial_visit(rc_trial *trial, rc_team *team, double sample_s)
 {
     g_assert(trial->visits < RC_MAX_VISITS && trial->rivals <= RC_MAX_RIVALS);
+    /* The more threads there are, the further apart they start. */
+    sample_s *= fmax(1, log2(trial->threads) / 2);
     const rc_trial_method *method = trial->method;
     if (method->prepare && !method->single_use)
         rc_team_run(team, trial->threads, prepare_job, trial);

@@ -39,7 +39,8 @@ static void an_interrupted_run_leaves_the_old_file(void **state)
 {
     (void)state;
     const char *path = scratch_file("old.yaml", "the old profile\n");
-    const char *argv[] = {RC_BINARY_DIR "/roofcast", "profile", "-o", path, NULL};
+    const char *command = RC_BINARY_DIR "/roofcast";
+    const char *argv[] = {command, "profile", "-o", path, NULL};
     GPid child = 0;
     assert_true(g_spawn_async(NULL, (char **)argv, NULL,
                               G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,

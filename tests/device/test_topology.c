@@ -139,6 +139,15 @@ static void without_cgroups_only_available_memory_limits(void **state)
     assert_near(limits.available_bytes, 2 * MIB, 0);
 }
 
+static void ulimit_bounds_the_available_memory(void **state)
+{
+    (void)state;
+    scratch_file("ulimit/proc/self/limits", "Max data size      unlimited  unlimited  bytes\n"
+                                            "Max address space  8388608    unlimited  bytes\n");
+    scratch_file("ulimit/proc/self/status", "VmSize:\t    2048 kB\nVmData:\t 100 kB\n");
+    assert_near(rc_limits_read(scratch_file("ulimit", NULL)).available_bytes, 6 * MIB, 0);
+}
+
 static void this_machine_can_be_pinned(void **state)
 {
     (void)state;
@@ -162,6 +171,7 @@ int main(void)
         cmocka_unit_test(version_2_limits_are_the_tightest_of_all_ancestors),
         cmocka_unit_test(version_1_limits_are_found_inside_a_container),
         cmocka_unit_test(without_cgroups_only_available_memory_limits),
+        cmocka_unit_test(ulimit_bounds_the_available_memory),
         cmocka_unit_test(this_machine_can_be_pinned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
