@@ -2,14 +2,13 @@
 #include <string.h>
 
 #include "device/codegen/writer.h"
-#include "model/support/embedded.h"
 
-static bool listed(const char *path, const char *name)
+static bool listed(const char *list, const char *name)
 {
-    const char *words = rc_embedded_text(path);
-    size_t length = strlen(name);
-    words = strstr(words, "\n\n"); /* Past the heading. */
-    for (const char *at = strstr(words, name); at; at = strstr(at + 1, name))
+    size_t length = strlen(name), list_length = 0;
+    const char *words = rc_code_section("device/codegen/embedded/reserved.txt", list, &list_length);
+    for (const char *at = strstr(words, name); at && at < words + list_length;
+         at = strstr(at + 1, name))
         if (g_ascii_isspace(at[-1]) && g_ascii_isspace(at[length]))
             return true;
     return false;
@@ -38,12 +37,31 @@ static bool is_vector_type(const char *name)
     return false;
 }
 
-static bool is_reserved(const char *name, bool file_scope)
+/* Where a name is written, which decides what it must avoid. */
+typedef enum {
+    IN_FILE_SCOPE = 1 << 0,
+    IN_GPU_PORT = 1 << 1,
+    IN_CUDA = 1 << 2,
+    IN_OPENCL = 1 << 3,
+} place;
+
+static bool is_reserved(const char *name, unsigned places)
 {
     rc_type type;
-    return listed("device/codegen/embedded/keywords.txt", name) || is_vector_type(name) ||
-           rc_builtin_find(name, &type) ||
-           (file_scope && listed("device/codegen/embedded/library_names.txt", name));
+    return listed("c", name) || is_vector_type(name) || rc_builtin_find(name, &type) ||
+           (places & IN_GPU_PORT && listed("gpu host code", name)) ||
+           (places & IN_CUDA && listed("cuda", name)) ||
+           (places & IN_OPENCL && listed("opencl", name)) ||
+           (places & IN_FILE_SCOPE && listed("c, for functions and globals", name)) ||
+           (places & IN_FILE_SCOPE && places & IN_CUDA &&
+            listed("cuda, for functions and globals", name));
+}
+
+static unsigned places_of(const rc_writer *w)
+{
+    if (w->style.target == RC_DIALECT_C)
+        return 0;
+    return IN_GPU_PORT | (w->style.target == RC_DIALECT_CUDA ? IN_CUDA : IN_OPENCL);
 }
 
 /* A valid identifier: OpenCL compilers take ASCII only, and applications are named by users. */
@@ -55,10 +73,10 @@ static const char *cleaned(rc_arena *arena, const char *wanted)
     return has_reserved_prefix(name) ? rc_arena_printf(arena, "my%s", name) : name;
 }
 
-static const char *claim(rc_writer *w, const char *wanted, bool file_scope)
+static const char *claim(rc_writer *w, const char *wanted, unsigned places)
 {
     const char *name = cleaned(w->arena, wanted);
-    while (is_reserved(name, file_scope) || g_hash_table_contains(w->taken, name))
+    while (is_reserved(name, places) || g_hash_table_contains(w->taken, name))
         name = RC_TEXT(w, "%s_", name);
     g_hash_table_add(w->taken, (gpointer)name);
     return name;
@@ -72,7 +90,7 @@ const char *rc_code_own(rc_writer *w, const char *format, ...)
     va_end(arguments);
     const char *name = g_hash_table_lookup(w->derived, wanted);
     if (!name) {
-        name = claim(w, wanted, false);
+        name = claim(w, wanted, places_of(w));
         g_hash_table_insert(w->derived, RC_TEXT(w, "%s", wanted), (gpointer)name);
     }
     return name;
@@ -91,7 +109,7 @@ const char *rc_code_companion(rc_writer *w, const rc_variable *variable, const c
 const char *rc_code_member(rc_arena *arena, const rc_variable *array, const rc_field *field)
 {
     const char *name = cleaned(arena, field->name);
-    if (strcmp(name, field->name) == 0 && !is_reserved(name, false))
+    if (strcmp(name, field->name) == 0 && !is_reserved(name, IN_GPU_PORT | IN_CUDA | IN_OPENCL))
         return name;
     return rc_arena_printf(arena, "%s_%d_", name, (int)(field - array->fields));
 }
@@ -108,15 +126,18 @@ void rc_code_name_all(rc_writer *w)
 {
     const rc_descriptor *descriptor = w->descriptor;
     rc_port *port = w->port;
-    port->function = claim(w, descriptor->function ? descriptor->function : descriptor->name, true);
+    unsigned places = places_of(w);
+    port->function = claim(w, descriptor->function ? descriptor->function : descriptor->name,
+                           (places | IN_FILE_SCOPE) & ~(unsigned)IN_OPENCL);
     port->names = w->names = RC_NEW(w->arena, const char *, descriptor->variables->len);
     RC_EACH_VARIABLE (w, variable)
-        w->names[variable->id] = claim(w, variable->name, variable->scope == RC_SCOPE_GLOBAL);
+        w->names[variable->id] = claim(
+            w, variable->name, places | (variable->scope == RC_SCOPE_GLOBAL ? IN_FILE_SCOPE : 0));
     port->kernel_names = RC_NEW(w->arena, const char *, w->usage->kernels->len);
     for (guint i = 0; i < w->usage->kernels->len; i++) {
         const rc_unit *unit = w->usage->kernels->pdata[i];
         const char *name = unit->stmt->kernel->name;
         const char *suffix = g_str_has_suffix(name, "_kernel") ? "" : "_kernel";
-        port->kernel_names[i] = claim(w, RC_TEXT(w, "%s%s", name, suffix), true);
+        port->kernel_names[i] = claim(w, RC_TEXT(w, "%s%s", name, suffix), places | IN_FILE_SCOPE);
     }
 }

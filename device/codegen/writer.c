@@ -74,6 +74,18 @@ const char *rc_code_join(rc_writer *w, const GPtrArray *parts, const char *separ
     return RC_TEXT(w, "%s", text->str);
 }
 
+const char *rc_code_section(const char *path, const char *title, size_t *length)
+{
+    g_autofree char *heading = g_strdup_printf("\n== %s\n", title);
+    const char *start = strstr(rc_embedded_text(path), heading);
+    if (!start)
+        return NULL;
+    start += strlen(heading);
+    const char *end = strstr(start, "\n== ");
+    *length = end ? (size_t)(end - start) : strlen(start);
+    return start;
+}
+
 const char *rc_code_template(rc_writer *w, const char *section)
 {
     static const char *const files[] = {
@@ -81,14 +93,12 @@ const char *rc_code_template(rc_writer *w, const char *section)
         [RC_DIALECT_OPENCL] = "device/codegen/embedded/opencl.txt",
         [RC_DIALECT_CUDA] = "device/codegen/embedded/cuda.txt",
     };
-    const char *heading = RC_TEXT(w, "\n== %s\n", section);
-    const char *start = strstr(rc_embedded_text(files[w->dialect]), heading);
-    if (!start)
-        start = strstr(rc_embedded_text("device/codegen/embedded/common.txt"), heading);
-    g_assert(start);
-    start += strlen(heading);
-    const char *end = strstr(start, "\n== ");
-    return RC_TEXT(w, "%.*s", (int)(end ? end - start : (ptrdiff_t)strlen(start)), start);
+    size_t length = 0;
+    const char *text = rc_code_section(files[w->dialect], section, &length);
+    if (!text)
+        text = rc_code_section("device/codegen/embedded/common.txt", section, &length);
+    g_assert(text);
+    return RC_TEXT(w, "%.*s", (int)length, text);
 }
 
 void rc_code_need(rc_writer *w, const char *definition)

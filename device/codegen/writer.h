@@ -60,6 +60,8 @@ void rc_code_enter(rc_writer *w, const rc_unit *unit);
 void rc_code_line(rc_writer *w, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void rc_code_blank(rc_writer *w);
 const char *rc_code_join(rc_writer *w, const GPtrArray *parts, const char *separator);
+/** The text under "== title" in an embedded file, or NULL. */
+const char *rc_code_section(const char *path, const char *title, size_t *length);
 /** A section of the embedded templates, which have one file per dialect. */
 const char *rc_code_template(rc_writer *w, const char *section);
 /** Has `definition` written above the current text, unless it already is. */
