@@ -43,8 +43,8 @@ static char *source(const rc_device_facts *facts, const rc_rig_test *test)
     if (lanes(facts, step) > 1)
         g_string_append_printf(defines, "%d", lanes(facts, step));
     g_string_append_printf(
-        defines, "\n#define STEP %s\n#define DIVISOR %d\n#define CHAINS %d\n#define UNROLL %d\n",
-        rc_step_text(step), rc_step_is_real(step) ? RC_STEP_DIVISOR : 1, CHAINS, unrolling(step));
+        defines, "\n#define STEP %s\n#define REAL %d\n#define CHAINS %d\n#define UNROLL %d\n",
+        rc_step_text(step), rc_step_is_real(step), CHAINS, unrolling(step));
     return rc_rig_source(facts, "arithmetic.cl", defines->str);
 }
 
@@ -52,8 +52,7 @@ static rc_rig_work prepare(rc_rig *rig, const rc_rig_test *test)
 {
     const rc_step step = *(const rc_step *)test->detail;
     rc_rig_kernel kernel = rc_rig_load(rig, test, "repeat_step");
-    kernel.size = RC_STEP_A;
-    kernel.stride = RC_STEP_B;
+    rc_step_operands(step, &kernel.size, &kernel.stride);
     size_t block_bytes =
         rc_rig_type_bytes(step.type) * lanes(rig->facts, step) * kernel.block_threads;
     kernel.blocks = MIN(kernel.blocks, rig->span_bytes / block_bytes);
@@ -100,7 +99,7 @@ static void measure_step(rc_rig *rig, const rc_rig_test *test)
 
 static void measure_peak(rc_rig *rig, const rc_rig_test *test)
 {
-    rig->sample_s *= 3;
+    rc_rig_seek_roof(rig);
     measure_step(rig, test);
 }
 

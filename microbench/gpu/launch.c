@@ -51,7 +51,7 @@ static const rc_rig_action launch_patterns[] = {launch_and_wait, rc_rig_launch, 
 static void measure_launch(rc_rig *rig, const rc_rig_test *test)
 {
     rc_rig_kernel kernel = empty_grid(rig, 1, rig->block_threads);
-    rig->samples *= 3;
+    rig->effort.samples *= 3;
     rc_rig_report(rig, 0, rc_rig_time_actions(rig, *(const rc_rig_action *)test->detail, &kernel),
                   "s");
 }

@@ -29,13 +29,11 @@ static rc_status run_plan(void *context, rc_channel *channel, rc_error *err)
     const survey *run = context;
     rc_rig rig;
     rc_rig_open(&rig, &run->facts, run->options->quick, channel);
-    const double sample_s = rig.sample_s;
-    const int samples = rig.samples;
+    const rc_rig_effort usual = rig.effort;
     for (unsigned i = run->next; i < run->plan->len && rig.status == RC_OK; i++) {
         const rc_rig_test *test = rig.test = run->plan->pdata[i];
         rc_rig_send(&rig, RC_RIG_STARTED, (rc_ceiling){.x = i});
-        rig.sample_s = sample_s;
-        rig.samples = samples;
+        rig.effort = usual;
         if (test->needs_f64 && !run->facts.has_f64)
             rc_rig_fail(&rig, RC_EUNAVAILABLE, "the device has no double precision");
         else if (!(test->minor && rig.quick && rig.slow))

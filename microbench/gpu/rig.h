@@ -32,6 +32,12 @@ struct rc_rig_test {
     bool minor; /**< A quick run on a slow device leaves it out. */
 };
 
+typedef struct {
+    double sample_s; /**< How long one timed run should last. */
+    int samples;
+    double quantile; /**< Of the samples' times, the one to report. */
+} rc_rig_effort;
+
 struct rc_rig {
     rc_device *device;
     const rc_device_facts *facts;
@@ -41,9 +47,8 @@ struct rc_rig {
     rc_error error;
 
     bool quick;
-    bool slow;       /**< Its memory is far slower than a GPU's, so sweeps take fewer sizes. */
-    double sample_s; /**< How long one timed run should last. */
-    int samples;
+    bool slow; /**< Its memory is far slower than a GPU's, so sweeps take fewer sizes. */
+    rc_rig_effort effort;
     double open_s, compile_s; /**< What opening the device and the first compilation took. */
 
     rc_buffer *in, *out; /**< `span_bytes` each; `in` is filled, and never written after. */
@@ -123,6 +128,10 @@ void rc_rig_launch(rc_rig *rig, const void *kernel);
 
 /** Decides whether to trust the device's timer, by running `spin` against the host's clock. */
 void rc_rig_choose_timer(rc_rig *rig, rc_rig_kernel spin);
+
+/** For the rest of this test, takes more and longer samples, and reports their faster quartile
+ *  instead of their median: interference only ever lowers a ceiling. */
+void rc_rig_seek_roof(rc_rig *rig);
 
 /** Seconds per round, without the launch. Leaves in `kernel` the rounds and blocks that it ran. */
 rc_rig_figure rc_rig_time_rounds(rc_rig *rig, rc_rig_kernel *kernel);

@@ -2,9 +2,14 @@
 #include "microbench/gpu/steps.h"
 
 #include <math.h>
+#include <string.h>
 
-static const double A = (double)RC_STEP_A / RC_STEP_DIVISOR;
-static const double B = (double)RC_STEP_B / RC_STEP_DIVISOR;
+/* The operands. These reals keep every chain finite and away from subnormal numbers. */
+static const float A = 1.283F, B = 0.999F;
+enum {
+    INTEGER_A = 1283,
+    INTEGER_B = 1023,
+};
 
 static const struct {
     const char *text;
@@ -38,6 +43,16 @@ const char *rc_step_text(rc_step step)
     return kinds[step.kind].text;
 }
 
+void rc_step_operands(rc_step step, uint32_t *a, uint32_t *b)
+{
+    *a = INTEGER_A;
+    *b = INTEGER_B;
+    if (rc_step_is_real(step)) {
+        memcpy(a, &A, sizeof A);
+        memcpy(b, &B, sizeof B);
+    }
+}
+
 static double real_step(rc_step_kind kind, double x)
 {
     switch (kind) {
@@ -67,11 +82,11 @@ static uint32_t integer_step(rc_step_kind kind, uint32_t x)
 {
     switch (kind) {
     case RC_STEP_FMA:
-        return x * RC_STEP_B + RC_STEP_A;
+        return x * INTEGER_B + INTEGER_A;
     case RC_STEP_DIVIDE:
-        return x / RC_STEP_A + RC_STEP_B;
+        return x / INTEGER_A + INTEGER_B;
     default:
-        return x ^ (x << (RC_STEP_A & 31));
+        return x ^ (x << (INTEGER_A & 31));
     }
 }
 

@@ -4,14 +4,6 @@
 
 #include "microbench/gpu/number.h"
 
-/* A step's operands a and b. For reals they are divided by RC_STEP_DIVISOR, which keeps every
- * chain finite and away from subnormal numbers. */
-enum {
-    RC_STEP_A = 1283,
-    RC_STEP_B = 1023,
-    RC_STEP_DIVISOR = 1024,
-};
-
 typedef enum {
     RC_STEP_FMA,
     RC_STEP_ADD,
@@ -40,6 +32,9 @@ bool rc_step_is_real(rc_step step);
 
 /** The step as an expression in x, a and b, for embedded/arithmetic.cl. */
 const char *rc_step_text(rc_step step);
+
+/** The words that carry a and b to the kernel. */
+void rc_step_operands(rc_step step, uint32_t *a, uint32_t *b);
 
 /** What rc_rig_result should give for the sum of `chains` chains of `length` steps, which start
  *  at 2, 3 and so on. */

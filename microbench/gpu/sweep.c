@@ -43,7 +43,7 @@ static void measure_memory(rc_rig *rig, const rc_rig_test *test)
 {
     (void)test;
     size_t size_bytes = memory_set_bytes(rig);
-    rig->sample_s *= 4;
+    rc_rig_seek_roof(rig);
     rc_rig_report(rig, size_bytes, read_rate(rig, rc_sweep_case(rig, size_bytes).kernel), "B/s");
 }
 

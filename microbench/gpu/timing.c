@@ -94,26 +94,32 @@ static void lengthen(rc_rig *rig, rc_rig_kernel *kernel, double target_s)
     }
 }
 
-static rc_rig_figure summarise(const double *samples, int count)
+static rc_rig_figure summarise(const rc_rig *rig, const double *samples, int count)
 {
-    return (rc_rig_figure){rc_median(samples, count), rc_spread(samples, count)};
+    return (rc_rig_figure){rc_quantile(samples, count, rig->effort.quantile),
+                           rc_spread(samples, count)};
 }
 
 /* Runs far longer than asked for are steady enough with fewer samples. */
 static bool enough_samples(const rc_rig *rig, int count, double start_s)
 {
-    return count >= MIN(rig->samples, MOST_SAMPLES) ||
-           (count >= 2 && rc_clock_s() - start_s > 5 * rig->samples * rig->sample_s);
+    return count >= MIN(rig->effort.samples, MOST_SAMPLES) ||
+           (count >= 2 && rc_clock_s() - start_s > 5 * rig->effort.samples * rig->effort.sample_s);
+}
+
+void rc_rig_seek_roof(rc_rig *rig)
+{
+    rig->effort = (rc_rig_effort){.sample_s = 8e-3, .samples = MOST_SAMPLES, .quantile = 0.25};
 }
 
 rc_rig_figure rc_rig_time_rounds(rc_rig *rig, rc_rig_kernel *kernel)
 {
-    lengthen(rig, kernel, rig->sample_s);
+    lengthen(rig, kernel, rig->effort.sample_s);
     double samples[MOST_SAMPLES];
     int count = 0;
     for (double start_s = rc_clock_s(); !enough_samples(rig, count, start_s);)
         samples[count++] = time_kernel(rig, kernel) / kernel->rounds;
-    return summarise(samples, count);
+    return summarise(rig, samples, count);
 }
 
 rc_rig_figure rc_rig_time_actions(rc_rig *rig, rc_rig_action action, const void *context)
@@ -121,7 +127,7 @@ rc_rig_figure rc_rig_time_actions(rc_rig *rig, rc_rig_action action, const void 
     int batch = 1;
     time_batch(rig, action, context, 1);
     while (rig->status == RC_OK && batch < MOST_ACTIONS) {
-        double factor = growth(time_batch(rig, action, context, batch), rig->sample_s, 32);
+        double factor = growth(time_batch(rig, action, context, batch), rig->effort.sample_s, 32);
         if (factor == 1)
             break;
         batch = (int)fmin(ceil(batch * factor), MOST_ACTIONS);
@@ -130,7 +136,7 @@ rc_rig_figure rc_rig_time_actions(rc_rig *rig, rc_rig_action action, const void 
     int count = 0;
     for (double start_s = rc_clock_s(); !enough_samples(rig, count, start_s);)
         samples[count++] = time_batch(rig, action, context, batch) / batch;
-    return summarise(samples, count);
+    return summarise(rig, samples, count);
 }
 
 rc_rig_figure rc_rig_rate(double amount, rc_rig_figure time)

@@ -1,13 +1,21 @@
 /* Repeats x = STEP on a TYPE, UNROLL times a round. STEP may use the operands a and b, which come
- * from `size` and `stride` so that the compiler cannot fold them.
+ * from `size` and `stride` so that the compiler cannot fold them; a REAL one as the bits of a float.
  *
  * A grid of one block runs one chain on one thread, for the latency. Larger grids run CHAINS
  * independent ones on every thread, for the rate. */
 
+#if !REAL
+#define OPERAND(word) (word)
+#elif defined(__CUDACC__)
+#define OPERAND(word) __uint_as_float(word)
+#else
+#define OPERAND(word) as_float(word)
+#endif
+
 KERNEL repeat_step(ARGUMENTS(u32, TYPE))
 {
-    const TYPE a = (TYPE)size / (TYPE)DIVISOR;
-    const TYPE b = (TYPE)stride / (TYPE)DIVISOR;
+    const TYPE a = (TYPE)OPERAND(size);
+    const TYPE b = (TYPE)OPERAND(stride);
     if (BLOCKS == 1) {
         if (THREAD > 0)
             return;

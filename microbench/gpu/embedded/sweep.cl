@@ -9,7 +9,6 @@ typedef uint4 piece;
 #endif
 
 #define TILE_PIECES (TILE_BYTES / sizeof(piece))
-#define QUARTER (TILE_PIECES / 4)
 
 #ifdef __CUDACC__
 FUNCTION uint4 operator+(uint4 a, uint4 b)
@@ -29,11 +28,12 @@ KERNEL sweep(ARGUMENTS(piece, u32))
 
     piece total = sum.whole;
     u32 tile = hash(BLOCK + hash(seed)) % size;
+#pragma unroll 1
     for (u32 round = 0; round < rounds; round++) {
-        const GLOBAL piece *first = in + (size_t)tile * TILE_PIECES + THREAD;
-        for (u32 i = 0; i < QUARTER; i += SWEEP_THREADS)
-            total = total + (first[i] + first[i + QUARTER]) +
-                    (first[i + 2 * QUARTER] + first[i + 3 * QUARTER]);
+        const GLOBAL piece *at = in + (size_t)tile * TILE_PIECES + THREAD;
+        for (u32 i = 0; i < TILE_PIECES / (4 * SWEEP_THREADS); i++, at += 4 * SWEEP_THREADS)
+            total = total + (at[0] + at[SWEEP_THREADS]) +
+                    (at[2 * SWEEP_THREADS] + at[3 * SWEEP_THREADS]);
         tile = tile + 1 == size ? 0 : tile + 1;
     }
 

@@ -32,11 +32,12 @@ KERNEL shared_4B(ARGUMENTS(u32, u32))
         words[i] = in[i];
     BARRIER();
 
-    u32 at = LANE * stride, sum = 0;
+    const IN_SHARED u32 *at = words + LANE * stride;
+    u32 sum = 0;
     for (u32 round = 0; round < rounds; round++) {
 #pragma unroll
         for (int i = 0; i < 4; i++, at += size)
-            sum += words[at] + words[at + 32] + words[at + 64] + words[at + 96];
+            sum += at[0] + at[32] + at[64] + at[96];
     }
     sink[ITEM] = sum;
 }
