@@ -1,0 +1,231 @@
+/* Judges host loops from the outside in, and replaces the parallel nests with kernels. */
+#include "model/analysis/parallelise.h"
+
+#include "model/analysis/outline.h"
+
+enum {
+    /* A loop of no more iterations than this, with no loop inside, is one that compilers unroll. */
+    FEW_ITERATIONS = 8
+};
+
+typedef struct {
+    rc_descriptor *descriptor;
+    rc_mentions mentions;
+    GHashTable *verdicts;    /**< By rc_stmt *. */
+    GHashTable *passed_over; /**< Of rc_stmt *: what lies inside a kernel, present or future. */
+    GHashTable *kernel_names;
+} planner;
+
+typedef struct {
+    bool loops, kernels;
+} makeup;
+
+static bool note_makeup(const rc_stmt *stmt, void *context)
+{
+    makeup *found = context;
+    found->loops |= stmt->kind == RC_STMT_FOR || stmt->kind == RC_STMT_WHILE;
+    found->kernels |= stmt->kind == RC_STMT_KERNEL;
+    return true;
+}
+
+static makeup makeup_of(const rc_stmt *loop)
+{
+    makeup found = {0};
+    rc_stmts_walk(loop->body, note_makeup, &found);
+    return found;
+}
+
+static bool is_short(const rc_stmt *loop)
+{
+    const rc_range *range = &loop->range;
+    if (range->from->kind != RC_EXPR_CONSTANT || range->to->kind != RC_EXPR_CONSTANT ||
+        range->step->kind != RC_EXPR_CONSTANT)
+        return false;
+    double length = (double)range->to->value.integer - (double)range->from->value.integer;
+    return (range->down ? -length : length) <=
+               FEW_ITERATIONS * (double)range->step->value.integer &&
+           !makeup_of(loop).loops;
+}
+
+static rc_stmt *only_inner_loop(const rc_stmt *loop)
+{
+    return loop->body.count == 1 && loop->body.items[0]->kind == RC_STMT_FOR ? loop->body.items[0]
+                                                                             : NULL;
+}
+
+static bool pass_over(const rc_stmt *stmt, void *context)
+{
+    g_hash_table_add(context, (rc_stmt *)stmt);
+    return true;
+}
+
+static void judge_stmt(rc_tracer *trace, const rc_stmt *stmt, void *context)
+{
+    planner *p = context;
+    if (stmt->kernel) {
+        g_hash_table_add(p->kernel_names, (char *)stmt->kernel->name);
+        rc_stmts_walk(stmt->body, pass_over, p->passed_over);
+    }
+    if (stmt->kind != RC_STMT_FOR || g_hash_table_contains(p->passed_over, stmt) ||
+        makeup_of(stmt).kernels)
+        return;
+    rc_verdict *verdict = rc_verdict_reach(trace, stmt, p->mentions);
+    g_hash_table_insert(p->verdicts, (rc_stmt *)stmt, verdict);
+    if (!verdict->serial_because && !only_inner_loop(stmt))
+        rc_stmts_walk(stmt->body, pass_over, p->passed_over);
+}
+
+typedef struct {
+    const bool *written;
+    bool varies;
+} bound_check;
+
+static void check_bound(const rc_expr *node, void *context)
+{
+    bound_check *check = context;
+    check->varies |= node->variable && check->written[node->variable->id];
+}
+
+/* Whether `inner` can join the nest: it is rectangular, and needs nothing that the nest lacks. */
+static bool collapses(const planner *p, const rc_parallel_nest *nest, const rc_stmt *inner)
+{
+    const rc_verdict *own = g_hash_table_lookup(p->verdicts, inner), *outer = nest->verdicts[0];
+    if (!own || own->serial_because || own->counter_needed_after || inner->trips ||
+        nest->count == RC_MAX_RANGES || own->folds->len != outer->folds->len ||
+        own->inductions->len != outer->inductions->len || own->kept->len > 0)
+        return false;
+    for (guint i = 0; i < own->inductions->len; i++)
+        if (g_array_index(own->inductions, rc_induction, i).variable !=
+            g_array_index(outer->inductions, rc_induction, i).variable)
+            return false;
+    g_autofree bool *written = g_new0(bool, p->descriptor->variables->len);
+    rc_stmts_mark_written((rc_stmts){.items = (rc_stmt **)nest->loops, .count = 1}, written);
+    bound_check check = {.written = written};
+    rc_stmt_walk_exprs(inner, check_bound, &check);
+    return !check.varies;
+}
+
+static const char *kernel_name(const planner *p, int line)
+{
+    rc_arena *arena = p->descriptor->arena;
+    const char *stem = rc_name_is_valid(p->descriptor->name) ? p->descriptor->name : "loop";
+    char *name = rc_arena_printf(arena, "%s_%d", stem, line);
+    for (guint number = 2; g_hash_table_contains(p->kernel_names, name); number++)
+        name = rc_arena_printf(arena, "%s_%d_%u", stem, line, number);
+    g_hash_table_add(p->kernel_names, name);
+    return name;
+}
+
+static void outline(const planner *p, const rc_stmt *loop, GPtrArray *out)
+{
+    rc_parallel_nest nest = {0};
+    do {
+        nest.verdicts[nest.count] = g_hash_table_lookup(p->verdicts, loop);
+        nest.loops[nest.count++] = loop;
+        loop = only_inner_loop(loop);
+    } while (loop && collapses(p, &nest, loop));
+    rc_nest_outline(p->descriptor, &nest, kernel_name(p, nest.loops[0]->line), out);
+}
+
+static const char *serial_because(const planner *p, const rc_stmt *stmt)
+{
+    const rc_verdict *verdict = g_hash_table_lookup(p->verdicts, stmt);
+    if (verdict && verdict->serial_because)
+        return rc_arena_printf(p->descriptor->arena, "%s", verdict->serial_because);
+    if (verdict && is_short(stmt))
+        return "it has too few iterations to share out";
+    if (stmt->kind == RC_STMT_WHILE && !makeup_of(stmt).kernels)
+        return rc_arena_printf(p->descriptor->arena,
+                               "line %d decides after each iteration whether there is another",
+                               stmt->line);
+    return NULL;
+}
+
+static rc_stmts rewrite(const planner *p, rc_stmts stmts)
+{
+    if (stmts.count == 0)
+        return stmts;
+    g_autoptr(GPtrArray) out = g_ptr_array_new();
+    for (int i = 0; i < stmts.count; i++) {
+        rc_stmt *stmt = stmts.items[i];
+        stmt->serial_because = serial_because(p, stmt);
+        if (!stmt->serial_because && g_hash_table_contains(p->verdicts, stmt)) {
+            outline(p, stmt, out);
+            continue;
+        }
+        if (!stmt->kernel) {
+            stmt->body = rewrite(p, stmt->body);
+            stmt->otherwise = rewrite(p, stmt->otherwise);
+            stmt->next = rewrite(p, stmt->next);
+        }
+        g_ptr_array_add(out, stmt);
+    }
+    return rc_stmts_from(p->descriptor->arena, out);
+}
+
+static bool find_host_loop(const rc_stmt *stmt, void *context)
+{
+    *(bool *)context |=
+        (stmt->kind == RC_STMT_FOR || stmt->kind == RC_STMT_WHILE) && !makeup_of(stmt).kernels;
+    return !stmt->kernel && !*(bool *)context;
+}
+
+void rc_parallelise(rc_descriptor *descriptor)
+{
+    bool has_host_loop = false;
+    rc_stmts_walk(descriptor->steps, find_host_loop, &has_host_loop);
+    if (!has_host_loop)
+        return;
+    g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) passed_over = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) kernel_names = g_hash_table_new(g_str_hash, g_str_equal);
+    planner p = {.descriptor = descriptor,
+                 .mentions = rc_mentions_count(descriptor, descriptor->steps),
+                 .verdicts = verdicts,
+                 .passed_over = passed_over,
+                 .kernel_names = kernel_names};
+    rc_tracer *trace = rc_tracer_create(descriptor, RC_TRACER_EXACT);
+    trace->before = judge_stmt;
+    trace->context = &p;
+    rc_tracer_stmts(trace, descriptor->steps);
+    descriptor->steps = rewrite(&p, descriptor->steps);
+    rc_tracer_destroy(trace);
+    g_free(p.mentions.counts);
+}
+
+typedef struct {
+    const rc_stmt *loop;
+    rc_mentions mentions;
+    bool independent;
+} question;
+
+static void answer(rc_tracer *trace, const rc_stmt *stmt, void *context)
+{
+    question *q = context;
+    if (stmt == q->loop)
+        q->independent = !rc_verdict_reach(trace, stmt, q->mentions)->serial_because;
+}
+
+static bool find_shared_update(const rc_stmt *stmt, void *context)
+{
+    *(bool *)context |=
+        stmt->atomic || stmt->kind == RC_STMT_CRITICAL || stmt->kind == RC_STMT_BARRIER;
+    return true;
+}
+
+bool rc_loop_is_independent(const rc_descriptor *descriptor, const rc_stmt *loop)
+{
+    if (loop->kind != RC_STMT_FOR) {
+        bool shares = false;
+        rc_stmts_walk(loop->body, find_shared_update, &shares);
+        return loop->kernel && !shares;
+    }
+    question q = {.loop = loop, .mentions = rc_mentions_count(descriptor, descriptor->steps)};
+    rc_tracer *trace = rc_tracer_create(descriptor, RC_TRACER_EXACT);
+    trace->before = answer;
+    trace->context = &q;
+    rc_tracer_stmts(trace, descriptor->steps);
+    rc_tracer_destroy(trace);
+    g_free(q.mentions.counts);
+    return q.independent;
+}

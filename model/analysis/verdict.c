@@ -1,0 +1,311 @@
+/* Accounts for everything that a loop writes; what cannot be accounted for keeps it serial. */
+#include "model/analysis/verdict.h"
+
+#include "model/analysis/conflicts.h"
+#include "model/analysis/coverage.h"
+#include "model/descriptor/print.h"
+
+typedef struct {
+    rc_tracer *trace;
+    rc_arena *arena;
+    const rc_stmt *loop;
+    rc_open_loop open;
+    const bool *written; /**< By variable id, within the loop. */
+    rc_mentions inside, overall;
+    rc_traced_list iteration;
+    GPtrArray *earlier, *later; /**< The accesses of two iterations. */
+    rc_verdict *verdict;
+} judge;
+
+static void count_node(const rc_expr *node, void *context)
+{
+    if (node->variable)
+        ((int *)context)[node->variable->id]++;
+}
+
+static bool count_stmt(const rc_stmt *stmt, void *context)
+{
+    rc_mentions *mentions = context;
+    mentions->stmt_count++;
+    rc_stmt_walk_exprs(stmt, count_node, mentions->counts);
+    return true;
+}
+
+rc_mentions rc_mentions_count(const rc_descriptor *descriptor, rc_stmts stmts)
+{
+    rc_mentions mentions = {.counts = g_new0(int, descriptor->variables->len + 1)};
+    rc_stmts_walk(stmts, count_stmt, &mentions);
+    return mentions;
+}
+
+static void find_opaque(const rc_expr *node, void *context)
+{
+    if (node->opaque)
+        *(const rc_opaque **)context = node->opaque;
+}
+
+static bool find_obstacle(const rc_stmt *stmt, void *context)
+{
+    judge *j = context;
+    const rc_opaque *opaque = NULL;
+    rc_stmt_walk_exprs(stmt, find_opaque, &opaque);
+    if (j->verdict->serial_because)
+        return false;
+    if (opaque)
+        j->verdict->serial_because = rc_arena_printf(
+            j->arena, "line %d calls %s, whose effects cannot be seen", stmt->line, opaque->name);
+    else if (stmt->kind == RC_STMT_KERNEL || stmt->kind >= RC_STMT_BARRIER)
+        j->verdict->serial_because = rc_arena_printf(
+            j->arena, "line %d launches, copies, waits or communicates", stmt->line);
+    return true;
+}
+
+static bool find_break(const rc_stmt *stmt, void *context)
+{
+    if (stmt->kind == RC_STMT_BREAK)
+        *(const rc_stmt **)context = stmt;
+    return stmt->kind != RC_STMT_FOR && stmt->kind != RC_STMT_WHILE;
+}
+
+static void judge_control(judge *j)
+{
+    const rc_stmt *exit = rc_stmt_escape(j->loop);
+    rc_stmts_walk(j->loop->body, find_break, &exit);
+    if (exit)
+        j->verdict->serial_because =
+            rc_arena_printf(j->arena, "line %d can end the loop early", exit->line);
+    rc_stmts_walk(j->loop->body, find_obstacle, j);
+}
+
+static bool is_confined(const judge *j, const rc_variable *variable)
+{
+    return j->inside.counts[variable->id] == j->overall.counts[variable->id];
+}
+
+/* The statement that reads the scalar after the loop; the loop itself stands for the caller. */
+static const rc_stmt *reader_after(const judge *j, const rc_variable *scalar, bool is_counter)
+{
+    const rc_stmt *reader = NULL;
+    if (!is_confined(j, scalar) && rc_algebra_spend(j->trace->algebra, j->overall.stmt_count))
+        reader = rc_reader_after(j->trace->descriptor, j->loop, scalar);
+    return reader ? reader : scalar->scope == RC_SCOPE_GLOBAL && !is_counter ? j->loop : NULL;
+}
+
+typedef struct {
+    const judge *j;
+    bool varies;
+} variation;
+
+static void find_variation(const rc_expr *node, void *context)
+{
+    variation *v = context;
+    v->varies |= node->variable && v->j->written[node->variable->id];
+}
+
+static bool is_fixed_element(const judge *j, const rc_expr *target)
+{
+    variation v = {.j = j};
+    for (int i = 0; i < target->operand_count; i++)
+        rc_expr_walk(target->operands[i], find_variation, &v);
+    rc_expr_walk(target->field_index, find_variation, &v);
+    return !v.varies;
+}
+
+static bool constants_differ(const rc_expr *a, const rc_expr *b)
+{
+    return a && b && a->kind == RC_EXPR_CONSTANT && b->kind == RC_EXPR_CONSTANT &&
+           a->value.integer != b->value.integer;
+}
+
+/* Two folds either have plainly different targets, or do the same to the same one. */
+static bool compatible(const rc_fold *a, const rc_fold *b)
+{
+    if (rc_expr_equal(a->target, b->target))
+        return a->op == b->op &&
+               (a->op != RC_OP_NONE || rc_expr_equal(a->stmt->value, b->stmt->value));
+    bool apart = a->target->field != b->target->field ||
+                 constants_differ(a->target->field_index, b->target->field_index);
+    for (int i = 0; i < a->target->operand_count; i++)
+        apart |= constants_differ(a->target->operands[i], b->target->operands[i]);
+    return apart;
+}
+
+static bool accept_folds(const judge *j, const rc_variable *variable)
+{
+    g_autoptr(GArray) folds = g_array_new(FALSE, FALSE, sizeof(rc_fold));
+    if (!rc_folds_find(j->loop->body, variable, folds) ||
+        !rc_algebra_spend(j->trace->algebra, (int64_t)folds->len * folds->len))
+        return false;
+    for (guint i = 0; i < folds->len; i++) {
+        const rc_fold *fold = &g_array_index(folds, rc_fold, i);
+        if (!is_fixed_element(j, fold->target))
+            return false;
+        for (guint k = 0; k < i; k++)
+            if (!compatible(fold, &g_array_index(folds, rc_fold, k)))
+                return false;
+    }
+    g_array_append_vals(j->verdict->folds, folds->data, folds->len);
+    return true;
+}
+
+static void find_changed_size(const rc_expr *node, void *context)
+{
+    variation *v = context;
+    const rc_tracer *trace = v->j->trace;
+    if (node->variable)
+        v->varies |= v->j->written[node->variable->id] ||
+                     (trace->ever_written[node->variable->id] &&
+                      trace->values[node->variable->id] != trace->initial[node->variable->id]);
+}
+
+/* The increment as an expression that holds throughout the loop, or NULL. */
+static const rc_expr *increment_expr(const judge *j, const rc_poly *increment)
+{
+    const rc_tracer *trace = j->trace;
+    rc_arena *arena = trace->descriptor->arena;
+    for (guint id = 0; rc_poly_level(increment) > 0 && id < trace->descriptor->variables->len;
+         id++) {
+        const rc_variable *holder = rc_descriptor_variable(trace->descriptor, id);
+        if (holder->rank == 0 && !j->written[id] && rc_poly_equal(trace->values[id], increment))
+            return rc_expr_scalar(arena, holder);
+    }
+    if (rc_poly_level(increment) > 0)
+        return NULL;
+    variation v = {.j = j};
+    const rc_expr *expr = rc_poly_expr(arena, increment);
+    rc_expr_walk(expr, find_changed_size, &v);
+    return v.varies ? NULL : expr;
+}
+
+static bool accept_induction(const judge *j, const rc_variable *scalar)
+{
+    for (int i = 0; i < j->open.change_count; i++) {
+        const rc_evolution *change = &j->open.changes[i];
+        if (change->variable != scalar || !change->increment)
+            continue;
+        /* A loop around this one may come back for it, so it counts as needed if there is one. */
+        rc_induction induction = {.variable = scalar,
+                                  .increment = increment_expr(j, change->increment),
+                                  .needed_after =
+                                      j->trace->loop_depth > 0 || reader_after(j, scalar, false)};
+        if (induction.increment)
+            g_array_append_val(j->verdict->inductions, induction);
+        return induction.increment;
+    }
+    return false;
+}
+
+static bool find_counter(const rc_stmt *stmt, void *context)
+{
+    const rc_variable **sought = context;
+    if (stmt->range.counter == *sought)
+        *sought = NULL;
+    return *sought;
+}
+
+static void judge_scalar(const judge *j, const rc_variable *scalar)
+{
+    rc_value_flow flow = rc_flow_through(j->loop, scalar);
+    if (flow.reader) {
+        if (!accept_folds(j, scalar) && !accept_induction(j, scalar))
+            j->verdict->serial_because =
+                rc_arena_printf(j->arena, "line %d reads the %s that an earlier iteration left",
+                                flow.reader->line, scalar->name);
+        return;
+    }
+    const rc_variable *not_counter = scalar;
+    rc_stmts_walk(j->loop->body, find_counter, &not_counter);
+    const rc_stmt *reader = reader_after(j, scalar, !not_counter);
+    if (reader && !flow.survives)
+        g_ptr_array_add(j->verdict->kept, (rc_variable *)scalar);
+    else if (reader && !accept_folds(j, scalar))
+        j->verdict->serial_because = rc_arena_printf(
+            j->arena, "the %s that is left after line %d depends on which iteration set it last",
+            scalar->name, j->loop->line);
+}
+
+static const char *describe(const judge *j, rc_conflict conflict)
+{
+    const rc_traced_access *a = conflict.earlier, *b = conflict.later;
+    g_autofree char *first = rc_expr_text(a->element);
+    g_autofree char *second = rc_expr_text(b->element);
+    if (a->line == b->line && a->writes && b->writes && rc_expr_equal(a->element, b->element))
+        return rc_arena_printf(j->arena, "line %d may write the same %.100s in two iterations",
+                               a->line, first);
+    return rc_arena_printf(
+        j->arena, "line %d %s %.100s, which an earlier iteration may have %s as %.100s on line %d",
+        b->line, b->writes ? "writes" : "reads", second, a->writes ? "written" : "read", first,
+        a->line);
+}
+
+static void judge_array(const judge *j, const rc_variable *array)
+{
+    bool confined = array->scope == RC_SCOPE_LOCAL && is_confined(j, array);
+    bool declared_inside = confined && array->loop_depth > j->trace->loop_depth;
+    rc_conflict conflict = {0};
+    if (!declared_inside) {
+        conflict = rc_conflict_find(j->trace, array, j->earlier, j->later);
+        if (!conflict.earlier || accept_folds(j, array))
+            return;
+    }
+    if (declared_inside || (confined && rc_reads_own_writes(j->trace, j->iteration, array)))
+        g_ptr_array_add(j->verdict->scratch, (rc_variable *)array);
+    else
+        j->verdict->serial_because = describe(j, conflict);
+}
+
+static void judge_writes(judge *j)
+{
+    const rc_descriptor *descriptor = j->trace->descriptor;
+    const rc_atom *iteration = NULL;
+    j->open = rc_tracer_open(j->trace, j->loop);
+    j->iteration = rc_tracer_iteration(j->trace, &j->open, &iteration);
+    rc_traced_collect(j->iteration, j->earlier);
+    rc_traced_collect(rc_tracer_iteration(j->trace, &j->open, &iteration), j->later);
+    for (guint id = 0; id < descriptor->variables->len && !j->verdict->serial_because; id++) {
+        const rc_variable *variable = rc_descriptor_variable(descriptor, id);
+        if (!j->written[id] || !rc_algebra_spend(j->trace->algebra, j->inside.stmt_count))
+            continue;
+        if (variable == j->loop->range.counter)
+            j->verdict->counter_needed_after = reader_after(j, variable, true);
+        else if (variable->rank == 0)
+            judge_scalar(j, variable);
+        else
+            judge_array(j, variable);
+    }
+}
+
+rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions)
+{
+    const rc_descriptor *descriptor = trace->descriptor;
+    rc_arena *arena = trace->algebra->arena;
+    rc_verdict *verdict = RC_NEW(arena, rc_verdict, 1);
+    *verdict = (rc_verdict){.folds = rc_arena_array(arena, sizeof(rc_fold)),
+                            .inductions = rc_arena_array(arena, sizeof(rc_induction)),
+                            .kept = rc_arena_pointers(arena),
+                            .scratch = rc_arena_pointers(arena)};
+    if (rc_algebra_spend(trace->algebra, descriptor->variables->len / 8)) {
+        rc_stmts itself = {.items = (rc_stmt **)&loop, .count = 1};
+        g_autofree bool *written = g_new0(bool, descriptor->variables->len);
+        rc_mentions inside = rc_mentions_count(descriptor, loop->body);
+        g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+        g_autoptr(GPtrArray) later = g_ptr_array_new();
+        rc_stmts_mark_written(itself, written);
+        judge j = {.trace = trace,
+                   .arena = arena,
+                   .loop = loop,
+                   .written = written,
+                   .inside = inside,
+                   .overall = mentions,
+                   .earlier = earlier,
+                   .later = later,
+                   .verdict = verdict};
+        judge_control(&j);
+        if (!verdict->serial_because)
+            judge_writes(&j);
+        g_free(inside.counts);
+    }
+    if (rc_tracer_exhausted(trace))
+        verdict->serial_because = "analysing its dependences takes more work than the limit allows";
+    return verdict;
+}

@@ -1,0 +1,35 @@
+/* Whether one counted loop may run in parallel, and what that takes. */
+#ifndef RC_ANALYSIS_VERDICT_H
+#define RC_ANALYSIS_VERDICT_H
+
+#include "model/analysis/scalars.h"
+#include "model/analysis/symbolic/trace.h"
+
+/** A scalar that every iteration advances by the same amount. */
+typedef struct {
+    const rc_variable *variable;
+    const rc_expr *increment;
+    bool needed_after;
+} rc_induction;
+
+/** Lives as long as the tracer. */
+typedef struct {
+    const char *serial_because; /**< NULL if the loop is parallel. */
+    GArray *folds;              /**< Of rc_fold: reductions and flags. */
+    GArray *inductions;         /**< Of rc_induction. */
+    GPtrArray *kept;            /**< Of rc_variable *: scalars read after the loop. */
+    GPtrArray *scratch; /**< Of rc_variable *: arrays that each iteration needs its own of. */
+    bool counter_needed_after;
+} rc_verdict;
+
+typedef struct {
+    int *counts; /**< By variable id: how often it is mentioned. Release with g_free(). */
+    int stmt_count;
+} rc_mentions;
+
+rc_mentions rc_mentions_count(const rc_descriptor *descriptor, rc_stmts stmts);
+
+/** Judges `loop`, which the tracer is about to enter. `mentions` covers the whole descriptor. */
+rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions);
+
+#endif
