@@ -145,9 +145,11 @@ static void run_open_head(loop_run *r, double length)
     rc_lanes *lanes = r->trace->lanes;
     while (true) {
         double exposure = 0;
-        run_head(r, length / 2, &exposure);
-        exposure = 0;
-        int exits = run_head(r, length, &exposure);
+        int exits = run_head(r, length / 2, &exposure);
+        /* Iterations that build on one another settle, so only the latest say what is to come. */
+        if (r->chained)
+            exposure = exits = 0;
+        exits += run_head(r, length, &exposure);
         if (!r->active)
             return;
         follow_progress(r);

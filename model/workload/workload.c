@@ -62,6 +62,37 @@ static void total_instances(rc_workload *workload)
     workload->launches = round(workload->launches);
 }
 
+static bool is_written_on_device(const rc_workload *workload, const rc_variable *array)
+{
+    for (guint i = 0; i < workload->instances->len; i++) {
+        const rc_region *region = rc_workload_instance(workload, i)->region;
+        for (guint id = 0; region->kernel && id < region->accesses->len; id++) {
+            const rc_access *access = rc_region_access(region, id);
+            if (access->array == array && access->node->kind != RC_NODE_LOAD)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void add_planned_transfers(rc_workload *workload)
+{
+    const GArray *moves = rc_moves_plan(workload->arena, workload->descriptor);
+    for (guint i = 0; i < moves->len; i++) {
+        const rc_move *move = &g_array_index(moves, rc_move, i);
+        if (move->if_written && !is_written_on_device(workload, move->array))
+            continue;
+        const rc_block *block =
+            move->stmt ? workload->graph->stmt_blocks[move->stmt->id] : workload->graph->root;
+        rc_workload_add_transfer(workload,
+                                 (rc_shipment){.array = move->array,
+                                               .to_device = move->to_device,
+                                               .bytes = workload->array_bytes[move->array->id],
+                                               .count = round(workload->executions[block->id]),
+                                               .per_call = !move->stmt});
+    }
+}
+
 /* The instances of one region: a stretch of the workload's list. */
 typedef struct {
     guint first, count;
@@ -147,6 +178,7 @@ rc_status rc_workload_create(const rc_descriptor *descriptor, const rc_size *siz
     if (status != RC_OK)
         goto done;
     total_instances(workload);
+    add_planned_transfers(workload);
     measure_footprints(workload);
     rc_workload_list_assumptions(workload);
     *out = g_steal_pointer(&workload);
