@@ -47,7 +47,7 @@ devices:
       capacity_bytes: 2097152
       usable_bytes: {measured: 2097152}
       total_capacity_bytes: {specified: 33554432, note: default}
-      total_usable_bytes: {measured: 33554432}
+      total_usable_bytes: {measured: 28037899}
       ways: 16
       latency_s: {measured: 7.834e-09}
       thread_bytes_per_s:

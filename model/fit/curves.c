@@ -24,14 +24,28 @@ static rc_curve slice(const rc_curve *curve, double low, double high)
         part.x += first;
         part.y += first;
         part.spread = curve->spread ? curve->spread + first : NULL;
+        part.doubts = curve->doubts ? curve->doubts + first : NULL;
     }
     return part;
 }
 
 static rc_figure no_value(const rc_curve *curve)
 {
-    return curve->origin == RC_ORIGIN_UNMEASURED ? (rc_figure){.origin = curve->origin, .note = curve->note}
-                                                 : (rc_figure){0};
+    return curve->origin == RC_ORIGIN_UNMEASURED
+               ? (rc_figure){.origin = curve->origin, .note = curve->note}
+               : (rc_figure){0};
+}
+
+/* A median is in doubt only where half of its points are. */
+static const char *shared_doubt(const rc_curve *part)
+{
+    const char *doubt = NULL;
+    size_t count = 0;
+    for (size_t i = 0; part->doubts && i < part->count; i++) {
+        count += part->doubts[i] != NULL;
+        doubt = doubt ? doubt : part->doubts[i];
+    }
+    return 2 * count >= part->count ? doubt : NULL;
 }
 
 rc_figure rc_fit_plateau(const rc_curve *curve, double low, double high)
@@ -42,7 +56,7 @@ rc_figure rc_fit_plateau(const rc_curve *curve, double low, double high)
     return (rc_figure){.value = rc_median(part.y, part.count),
                        .spread = part.spread ? rc_median(part.spread, part.count) : 0,
                        .origin = curve->origin,
-                       .note = curve->note};
+                       .note = shared_doubt(&part)};
 }
 
 rc_figure rc_fit_level(const rc_curve *curve, double inner_bytes, double bytes)
@@ -69,8 +83,9 @@ rc_figure rc_fit_knee(const rc_curve *curve, double low, double threshold, bool 
         const rc_curve step = {.count = 2,
                                .x = (double[]){part.y[lower], part.y[upper]},
                                .y = (double[]){part.x[lower], part.x[upper]}};
-        bool agrees = advertised >= part.x[i - 1] && advertised <= part.x[i];
-        return (rc_figure){.value = agrees ? advertised : rc_curve_at(&step, threshold), .origin = curve->origin};
+        bool agrees = advertised >= part.x[i - 1] && advertised < part.x[i];
+        return (rc_figure){.value = agrees ? advertised : rc_curve_at(&step, threshold),
+                           .origin = curve->origin};
     }
     return no_value(curve);
 }
@@ -90,7 +105,8 @@ rc_line rc_fit_line(const rc_curve *curve, double low, double high)
                         &covariance[0], &covariance[1], &covariance[2], &residual);
     if (!(slope > 0 && line.intercept >= 0)) {
         line.intercept = 0;
-        gsl_fit_wmul(part.x, 1, weights, 1, part.y, 1, part.count, &slope, &covariance[0], &residual);
+        gsl_fit_wmul(part.x, 1, weights, 1, part.y, 1, part.count, &slope, &covariance[0],
+                     &residual);
     }
     line.slope = rc_figure_with(line.slope, slope);
     return line;

@@ -23,7 +23,8 @@ const char *rc_fit_device_name(const rc_ceilings *ceilings)
     for (size_t i = 0; i < rc_ceilings_count(ceilings); i++) {
         const rc_ceiling *row = rc_ceilings_row(ceilings, i);
         g_autofree char *test = g_ascii_strdown(row->test, -1);
-        if (strcmp(test, "about") == 0 && g_ascii_strcasecmp(row->variant, "device") == 0 && row->note)
+        if (strcmp(test, "about") == 0 && g_ascii_strcasecmp(row->variant, "device") == 0 &&
+            row->note)
             return row->note;
         if (g_strv_contains(gpu_tests, test))
             name = "cuda:0";
@@ -46,8 +47,9 @@ static void read_texts(rc_profile *profile, const rc_ceilings *ceilings, rc_prof
         else if (strcmp(key, "warning") == 0 && device->warnings.count < RC_MAX_NAMED)
             rc_named_add(profile->arena, &device->warnings, (rc_named){.text = text});
         else if (strcmp(key, "device") != 0 && device->fingerprint.count < RC_MAX_NAMED)
-            rc_named_add(profile->arena, &device->fingerprint,
-                         (rc_named){.name = rc_arena_printf(profile->arena, "%s", key), .text = text});
+            rc_named_add(
+                profile->arena, &device->fingerprint,
+                (rc_named){.name = rc_arena_printf(profile->arena, "%s", key), .text = text});
     }
 }
 
@@ -65,7 +67,8 @@ static void fit_power(const rc_series *series, rc_power *power)
 
 static const char *impossible(rc_arena *arena, double value)
 {
-    return rc_arena_printf(arena, "the test gave %s, which is impossible", rc_number_format(value, VALUE_DIGITS).text);
+    return rc_arena_printf(arena, "the test gave %s, which is impossible",
+                           rc_number_format(value, VALUE_DIGITS).text);
 }
 
 static void vet_figure(rc_arena *arena, const rc_range *range, rc_figure *figure, bool bytes)
@@ -76,7 +79,8 @@ static void vet_figure(rc_arena *arena, const rc_range *range, rc_figure *figure
         figure->value = bytes ? round(figure->value) : rc_number_round(figure->value, VALUE_DIGITS);
     figure->spread = rc_number_round(fmin(figure->spread, 1e3), SPREAD_DIGITS);
     if (!rc_range_holds(range, figure->value))
-        *figure = (rc_figure){.origin = RC_ORIGIN_UNMEASURED, .note = impossible(arena, figure->value)};
+        *figure =
+            (rc_figure){.origin = RC_ORIGIN_UNMEASURED, .note = impossible(arena, figure->value)};
 }
 
 /* Drops impossible points, and the whole curve if none is left. */
@@ -98,6 +102,7 @@ static void vet_curve(rc_arena *arena, const rc_range *range, rc_curve *curve)
             curve->note = impossible(arena, curve->y[i]);
     }
     curve->origin = kept > 0 ? curve->origin : RC_ORIGIN_UNMEASURED;
+    curve->doubts = NULL;
     curve->count = kept;
     curve->x = x;
     curve->y = y;
@@ -140,7 +145,8 @@ rc_status rc_fit_device(rc_profile *profile, const rc_ceilings *ceilings, rc_err
     rc_layout_visit(device, vet, arena);
     rc_essential missing = rc_device_lacks(device, RC_ORIGIN_NONE);
     if (missing.key)
-        return RC_FAIL(err, RC_EINVAL, "%s lacks the ceiling %s; it comes from the test %s", device->name, missing.key, missing.test);
+        return RC_FAIL(err, RC_EINVAL, "%s lacks the ceiling %s; it comes from the test %s",
+                       device->name, missing.key, missing.test);
     rc_device_complete(arena, device, rc_profile_reference(arena, device->kind), RC_REFERENCE_NAME);
     rc_profile_put(profile, device);
     return RC_OK;

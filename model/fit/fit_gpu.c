@@ -19,7 +19,7 @@ static void fit_geometry(const rc_series *series, rc_gpu *gpu)
 {
     gpu->clock_hz = fact(series, "clock");
     gpu->multiprocessors = fact(series, "multiprocessors");
-    gpu->warp_threads = rc_figure_else(fact(series, "warp"), fact(series, "warp_threads"));
+    gpu->warp_threads = fact(series, "warp_threads");
     gpu->threads_per_multiprocessor = fact(series, "threads_per_multiprocessor");
     gpu->blocks_per_multiprocessor = fact(series, "blocks_per_multiprocessor");
     gpu->registers_per_multiprocessor = fact(series, "registers_per_multiprocessor");

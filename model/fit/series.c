@@ -7,7 +7,9 @@
 #include "model/fit/curves.h"
 #include "model/support/statistics.h"
 
-enum { MAX_THREADS = 1000000 };
+enum {
+    MAX_THREADS = 1000000
+};
 
 static char *index_key(const char *test, const char *variant)
 {
@@ -63,13 +65,16 @@ static rc_curve merge_repeats(rc_arena *arena, const GPtrArray *rows)
 {
     double *x = RC_NEW(arena, double, rows->len), *y = RC_NEW(arena, double, rows->len);
     double *spread = RC_NEW(arena, double, rows->len);
+    const char **doubts = RC_NEW(arena, const char *, rows->len);
     g_autofree double *values = g_new(double, rows->len);
-    rc_curve curve = {.x = x, .y = y, .origin = RC_ORIGIN_MEASURED};
+    rc_curve curve = {.x = x, .y = y, .origin = RC_ORIGIN_MEASURED, .doubts = doubts};
     size_t repeats = 0;
     for (guint i = 0; i < rows->len; i++) {
         const rc_ceiling *row = rows->pdata[i];
         size_t point = curve.count;
         values[repeats++] = row->value;
+        if (row->note)
+            doubts[point] = rc_arena_printf(arena, "%s", row->note);
         spread[point] = fmax(spread[point], row->spread);
         if (i + 1 < rows->len && compare_rows(&rows->pdata[i], &rows->pdata[i + 1]) == 0)
             continue;
@@ -117,7 +122,8 @@ rc_family rc_series_family(const rc_series *series, const char *test, const char
         guint64 threads = 0;
         if (g_ascii_strcasecmp(row->test, test) != 0 ||
             g_ascii_strncasecmp(row->variant, prefix, strlen(prefix)) != 0 ||
-            !g_ascii_string_to_unsigned(row->variant + strlen(prefix), 10, 1, MAX_THREADS, &threads, NULL) ||
+            !g_ascii_string_to_unsigned(row->variant + strlen(prefix), 10, 1, MAX_THREADS, &threads,
+                                        NULL) ||
             !g_hash_table_add(seen, GSIZE_TO_POINTER(threads)))
             continue;
         rc_curve curve = rc_series_curve(series, test, row->variant);

@@ -24,7 +24,8 @@ typedef struct {
     const double *spread; /**< NULL if unknown. */
     rc_origin origin;
     const char *note;
-    int threads; /**< Within a family; else 0. */
+    const char *const *doubts; /**< Only while fitting: each point's own note. */
+    int threads;               /**< Within a family; else 0. */
 } rc_curve;
 
 /** One curve for each of several thread counts, in increasing order. */
