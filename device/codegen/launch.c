@@ -73,6 +73,17 @@ static bool has_lock(const rc_writer *w)
     return false;
 }
 
+/* Whether the array comes back only if a kernel has run and written it. */
+static bool has_written_flag(const rc_writer *w, const rc_variable *array)
+{
+    for (guint i = 0; i < w->moves->len; i++) {
+        const rc_move *move = &g_array_index(w->moves, rc_move, i);
+        if (move->array == array && move->if_written)
+            return true;
+    }
+    return false;
+}
+
 void rc_code_allocate_buffers(rc_writer *w)
 {
     if (w->style.target == RC_DIALECT_OPENCL && !w->style.hosted)
@@ -87,6 +98,8 @@ void rc_code_allocate_buffers(rc_writer *w)
                          rc_code_operand(w, rc_code_length(w, variable)));
         }
         allocate(w, type, rc_code_companion(w, variable, "device"), bytes);
+        if (has_written_flag(w, variable))
+            rc_code_line(w, "int %s = 0;", rc_code_companion(w, variable, "written"));
         if (w->style.shared && variable->rank > 0)
             rc_code_line(w, "roofcast_device->pair(%s, (void *)%s);",
                          rc_code_companion(w, variable, "device"), w->names[variable->id]);
@@ -110,9 +123,14 @@ void rc_code_moves(rc_writer *w, const rc_stmt *stmt, bool after)
 {
     for (guint i = 0; w->moves && !w->unit->stmt && i < w->moves->len; i++) {
         const rc_move *move = &g_array_index(w->moves, rc_move, i);
-        if (move->stmt == stmt && move->after == after && has_buffer(w, move->array))
-            copy(w, move->array, w->names[move->array->id],
-                 rc_code_companion(w, move->array, "bytes"), move->to_device);
+        if (move->stmt != stmt || move->after != after || !has_buffer(w, move->array))
+            continue;
+        if (move->if_written)
+            rc_code_line(w, "if (%s) {", rc_code_companion(w, move->array, "written"));
+        copy(w, move->array, w->names[move->array->id], rc_code_companion(w, move->array, "bytes"),
+             move->to_device);
+        if (move->if_written)
+            rc_code_line(w, "}");
     }
 }
 
@@ -231,9 +249,12 @@ void rc_code_start_kernel(rc_writer *w, const rc_unit *unit)
     fill_cells(w, unit);
     write_call(w, unit, blocks, threads);
     read_cells(w, unit);
-    RC_EACH_VARIABLE (w, array)
+    RC_EACH_VARIABLE (w, array) {
         if (is_scratch(unit, array))
             release(w, rc_code_companion(w, array, "device"));
+        if (unit->uses[array->id].written && has_written_flag(w, array))
+            rc_code_line(w, "%s = 1;", rc_code_companion(w, array, "written"));
+    }
 }
 
 void rc_code_launch(rc_writer *w, const rc_unit *unit)
