@@ -160,6 +160,8 @@ static void read_curves(const rc_series *series, rc_cpu *cpu)
                                                     "update", "write_nt", "copy_nt", "triad_nt"};
     for (int mix = 0; mix < RC_MIX_COUNT; mix++)
         cpu->bytes_per_s_by_bytes[mix] = rc_series_family(series, tests[mix], "threads_");
+    cpu->typical.cache_share_by_threads = rc_series_curve(series, "typical", "cache");
+    cpu->typical.memory_share_by_threads = rc_series_curve(series, "typical", "memory");
     rc_cpu_access *access = &cpu->access;
     access->latency_s_by_bytes = rc_series_curve(series, "latency", "pointer_chase");
     access->huge_page_latency_s_by_bytes = rc_series_curve(series, "latency", "pointer_chase_huge");

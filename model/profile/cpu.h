@@ -115,6 +115,13 @@ typedef struct {
     rc_curve critical_s_by_threads;
 } rc_cpu_openmp;
 
+/** Optional. Bandwidths are the best that were seen; a typical run gets this share of them, which
+ *  is near 1 on a machine that is not shared. */
+typedef struct {
+    rc_curve cache_share_by_threads;
+    rc_curve memory_share_by_threads;
+} rc_cpu_typical;
+
 typedef struct {
     rc_cpu_topology topology;
     rc_figure clock_hz;             /**< With one thread busy. */
@@ -128,6 +135,7 @@ typedef struct {
     rc_cpu_level caches[RC_MAX_CACHES];
     rc_cpu_level memory; /**< Its bytes_per_s[RC_MIX_READ] is the device's headline figure. */
     rc_family bytes_per_s_by_bytes[RC_MIX_COUNT]; /**< Optional, except for read and triad. */
+    rc_cpu_typical typical;
     rc_cpu_access access;
     rc_cpu_pages pages;
     rc_cpu_atomics atomics;

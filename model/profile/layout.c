@@ -136,6 +136,11 @@ static const rc_yaml_field cpu_core[] = {
     CURVE(rc_cpu_core, stores_per_s_by_threads), FIGURE(rc_cpu_core, store_forward_s),
     CURVE(rc_cpu_core, step_s_by_chain_length),  {0},
 };
+static const rc_yaml_field typical[] = {
+    CURVE(rc_cpu_typical, cache_share_by_threads),
+    CURVE(rc_cpu_typical, memory_share_by_threads),
+    {0},
+};
 static const rc_yaml_field cpu_access[] = {
     CURVE(rc_cpu_access, latency_s_by_bytes),
     CURVE(rc_cpu_access, huge_page_latency_s_by_bytes),
@@ -178,6 +183,7 @@ static const rc_yaml_field cpu[] = {
     SECTION("l4", cpu.caches[3], cache),
     SECTION("memory", cpu.memory, cpu_memory),
     SECTION("bytes_per_s_by_bytes", cpu.bytes_per_s_by_bytes, mix_families),
+    SECTION("typical", cpu.typical, typical),
     SECTION("access", cpu.access, cpu_access),
     SECTION("pages", cpu.pages, pages),
     SECTION("atomics", cpu.atomics, cpu_atomics),

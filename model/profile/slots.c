@@ -15,6 +15,7 @@ static const struct {
     {"per_s", "/s", {1, 1e21, false, "a positive rate per second"}},
     {"_hz", "Hz", {1e5, 1e12, false, "hertz, such as 1.4e9 for 1.4 GHz"}},
     {"_s_by_", "s", {1e-15, 1e3, false, "a positive time in seconds"}},
+    {"_share_", "", {0.001, 1, false, "a share above 0, up to 1"}},
     {"fraction", "", {0, 1, false, "a fraction from 0 to 1"}},
     {"_bytes", "B", {1e3, 1e18, false, "bytes, such as 16e9 for 16 GB"}},
     {"_w.", "W", {0.01, 1e6, false, "a positive power in watts"}},
