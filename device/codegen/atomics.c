@@ -62,10 +62,12 @@ static bool write_native(rc_writer *w, const update *u)
         value = rc_expr_unary(w->arena, RC_OP_NEGATE, value);
     if (long_integer && !cuda)
         rc_code_need(w, rc_code_template(w, "atomics_64"));
-    rc_code_line(w, "%s%s%s(%s&%s, %s);", captured(w, u),
-                 u->capture && type == RC_I64 && cuda ? "(long)" : "", function,
-                 long_integer && cuda ? "(unsigned long long *)" : "", rc_code_expr(w, u->target),
-                 rc_code_expr(w, value));
+    if (long_integer && cuda)
+        rc_code_line(w, "%s%s((unsigned long long *)&%s, (unsigned long long)%s);", captured(w, u),
+                     function, rc_code_expr(w, u->target), rc_code_operand(w, value));
+    else
+        rc_code_line(w, "%s%s(&%s, %s);", captured(w, u), function, rc_code_expr(w, u->target),
+                     rc_code_expr(w, value));
     return true;
 }
 
