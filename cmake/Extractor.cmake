@@ -1,0 +1,36 @@
+# Builds the module that reads source code. It alone links libclang, so the library and the command
+# run where that is missing, and still read descriptors.
+option(ROOFCAST_LIBCLANG "Read source code through libclang, if it is found" ON)
+
+set(ROOFCAST_CLANG_ROOTS "")
+foreach(version 19 18 17 20 21)
+  list(APPEND ROOFCAST_CLANG_ROOTS /usr/lib/llvm-${version})
+endforeach()
+
+if(ROOFCAST_LIBCLANG AND NOT CMAKE_CROSSCOMPILING)
+  find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${ROOFCAST_CLANG_ROOTS} PATH_SUFFIXES include)
+endif()
+if(ROOFCAST_LIBCLANG AND CLANG_INCLUDE_DIR)
+  get_filename_component(root ${CLANG_INCLUDE_DIR} DIRECTORY)
+  find_library(CLANG_LIBRARY clang HINTS ${root} PATH_SUFFIXES lib lib64 NO_DEFAULT_PATH)
+  file(GLOB resources ${root}/lib*/clang/*/include/stddef.h)
+  file(STRINGS ${CLANG_INCLUDE_DIR}/clang-c/Index.h is_recent
+       REGEX clang_getCursorBinaryOperatorKind)
+endif()
+
+if(NOT (ROOFCAST_LIBCLANG AND CLANG_LIBRARY AND resources AND is_recent))
+  message(STATUS "Without libclang 17 or later: roofcast will read descriptors but not source code")
+  return()
+endif()
+
+list(GET resources 0 resource_dir)
+string(REPLACE "/include/stddef.h" "" resource_dir ${resource_dir})
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/model/extract/module/*.c)
+add_library(roofcast_extract MODULE ${sources})
+set_target_properties(roofcast_extract PROPERTIES PREFIX "" OUTPUT_NAME roofcast-extract
+                      INSTALL_RPATH_USE_LINK_PATH ON)
+target_include_directories(roofcast_extract SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
+target_compile_definitions(roofcast_extract PRIVATE RC_CLANG_RESOURCE_DIR="${resource_dir}")
+target_link_libraries(roofcast_extract PRIVATE roofcast_static ${CLANG_LIBRARY})
+target_link_options(roofcast_extract PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+add_dependencies(roofcast roofcast_extract)

@@ -1,0 +1,242 @@
+/* Reads, writes and copies numbers and structs. */
+#include <string.h>
+
+#include "model/extract/module/lower.h"
+
+enum {
+    SMALL_ARRAY_ELEMENTS = 4096,
+    UNROLLED_COPY_ELEMENTS = 4
+};
+
+static const rc_field *find_field(const rc_variable *array, const char *name)
+{
+    for (int i = 0; name && i < array->field_count; i++) {
+        if (strcmp(array->fields[i].name, name) == 0)
+            return &array->fields[i];
+    }
+    return NULL;
+}
+
+static const rc_expr *element_at(rc_lowering *x, const rc_place *place)
+{
+    const rc_variable *array = place->object->variable;
+    const rc_field *field = find_field(array, place->member);
+    if (place->member && !field) {
+        rc_refuse(x,
+                  "the member `%s` of `%s` is a bit-field, or lies in a union or in an array of "
+                  "structs; in an array of structs, only numbers and arrays of them are followed",
+                  place->member, place->object->origin.name);
+        return NULL;
+    }
+    if (place->axis < array->rank - 1 || (array->field_count > 0) != (field != NULL))
+        return NULL;
+    return rc_expr_element(x->arena, array, place->at, field,
+                           field && field->count > 1 ? place->at[array->rank] : NULL);
+}
+
+/* The scalar or element at a resolved place, or NULL after a refusal. */
+static const rc_expr *number_at(rc_lowering *x, const rc_place *place, rc_type type)
+{
+    rc_object *object = place->object;
+    const rc_expr *expr = NULL;
+    if (object->kind == RC_OBJECT_SCALAR)
+        expr = rc_expr_scalar(x->arena, object->variable);
+    else if (object->kind == RC_OBJECT_ARRAY)
+        expr = element_at(x, place);
+    object->accessed = true;
+    if (expr && rc_type_bytes(expr->type) == rc_type_bytes(type) &&
+        rc_type_is_real(expr->type) == rc_type_is_real(type))
+        return expr;
+    rc_refuse(
+        x, "`%s` is accessed as %s, which is not its type; declare it with the type that is used",
+        object->origin.name, rc_type_name(type));
+    return NULL;
+}
+
+static void refuse_type(rc_lowering *x, CXType type)
+{
+    rc_refuse(x,
+              "values of type %s cannot be analysed; use integers, reals and structs of them, or "
+              "write a counts descriptor",
+              rc_cursor_string(x->arena, clang_getTypeSpelling(type)));
+}
+
+static bool holds_pointer(const rc_place *place, CXType type)
+{
+    return type.kind == CXType_Pointer ||
+           (rc_ctype_is_array(type) && place->object && place->object->kind == RC_OBJECT_POINTER);
+}
+
+rc_operand rc_load(rc_lowering *x, const rc_place *place, CXType type)
+{
+    rc_type number = RC_I32;
+    if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
+        return (rc_operand){.place = place};
+    place = rc_place_resolve(x, place, true);
+    if (place->kind != RC_PLACE_OBJECT || rc_object_is_outside(place->object))
+        return (rc_operand){.place = rc_ctype_number(type, &number) ? NULL : rc_place_outside(x)};
+    if (holds_pointer(place, type))
+        return rc_pointer_load(x, place);
+    if (rc_ctype_is_array(type))
+        return (rc_operand){.place = rc_place_decay(x, place)};
+    if (type.kind == CXType_Record)
+        return (rc_operand){.place = place};
+    if (!rc_ctype_number(type, &number)) {
+        refuse_type(x, type);
+        return (rc_operand){0};
+    }
+    const rc_expr *value =
+        place->object->constant ? place->object->constant : number_at(x, place, number);
+    return (rc_operand){.number = value ? rc_expr_cast(x->arena, number, value, false) : NULL};
+}
+
+/* Clock readings are followed no further than the variables that hold nothing else. */
+static void store_outside(rc_lowering *x, rc_object *object)
+{
+    const rc_expr *size = rc_place_span(x, rc_place_create(x, RC_PLACE_OBJECT, object));
+    bool small = size->kind == RC_EXPR_CONSTANT && size->value.integer <= SMALL_ARRAY_ELEMENTS;
+    if (!small && (object->written || object->origin.scope == RC_SCOPE_PARAMETER))
+        rc_refuse(x,
+                  "`%s` is given a value that comes from a clock or from input; pass that value "
+                  "as a parameter",
+                  object->origin.name);
+    object->outside = true;
+}
+
+/* A value read from the user is named after the variable that first receives it. Returns true if
+ * that variable is an input already, and so needs no assignment. */
+static bool adopt_argument(rc_lowering *x, const rc_object *object, const rc_expr *value)
+{
+    guint position = 0;
+    while (value->kind == RC_EXPR_CAST)
+        value = value->operands[0];
+    if (value->kind != RC_EXPR_SCALAR ||
+        !g_ptr_array_find(x->arguments, value->variable, &position))
+        return false;
+    rc_variable *argument = x->arguments->pdata[position];
+    rc_symbol *symbol = rc_symbol_of(&x->code, argument);
+    if (!symbol->generated)
+        return false;
+    symbol->generated = false;
+    symbol->name = object->origin.name;
+    if (!argument->initial && object->last_constant)
+        argument->initial = rc_expr_cast(x->arena, argument->type, object->last_constant, false);
+    if (!rc_variable_is_size(object->variable))
+        return false;
+    if (argument->initial)
+        object->variable->initial =
+            rc_expr_cast(x->arena, object->variable->type, argument->initial, false);
+    return !object->last_constant;
+}
+
+static void store_number(rc_lowering *x, const rc_place *place, rc_type type, rc_operator op,
+                         const rc_expr *value)
+{
+    rc_object *object = place->object;
+    if (object->guessed && object->kind == RC_OBJECT_SCALAR)
+        rc_object_needs_array(x, object, "it is written through a pointer");
+    if (object->kind == RC_OBJECT_SCALAR) {
+        if (op == RC_OP_NONE && adopt_argument(x, object, value))
+            return;
+        object->last_constant = op == RC_OP_NONE && value->kind == RC_EXPR_CONSTANT ? value : NULL;
+    }
+    const rc_expr *target = number_at(x, place, type);
+    object->written = true;
+    x->last_selector = NULL;
+    if (target)
+        rc_emit(x, rc_code_assign(&x->code, target, op, value, x->line));
+}
+
+void rc_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op, rc_operand value)
+{
+    rc_type number = RC_I32;
+    place = rc_place_resolve(x, place, true);
+    if (x->stop != RC_GOING || place->kind != RC_PLACE_OBJECT)
+        return;
+    rc_object *object = place->object;
+    if (object->kind == RC_OBJECT_SCALAR && op == RC_OP_NONE && value.number)
+        object->outside = false;
+    if (rc_object_is_outside(object))
+        return;
+
+    if (holds_pointer(place, type)) {
+        bool null = value.number && rc_algebra_is(value.number, 0);
+        if (value.number && !null)
+            rc_refuse(x, "a number is used as a pointer here; declare the function that gives it");
+        rc_pointer_store(x, place, type,
+                         value.place
+                             ? value.place
+                             : rc_place_create(x, null ? RC_PLACE_NULL : RC_PLACE_OUTSIDE, NULL));
+    } else if (type.kind == CXType_Record) {
+        if (!value.place || value.place->kind == RC_PLACE_OUTSIDE)
+            store_outside(x, object);
+        else
+            rc_copy(x, place, value.place, type);
+    } else if (!rc_ctype_number(type, &number)) {
+        refuse_type(x, type);
+    } else if (value.number) {
+        store_number(x, place, number, op, value.number);
+    } else {
+        store_outside(x, object);
+    }
+}
+
+static const rc_place *moved(rc_lowering *x, const rc_place *place, CXType type,
+                             const rc_expr *count)
+{
+    return place && !place->repeated ? rc_place_move(x, place, type, count) : place;
+}
+
+rc_stmt *rc_copy_many(rc_lowering *x, const rc_place *to, const rc_place *from, CXType type,
+                      const rc_expr *count)
+{
+    if (count->kind == RC_EXPR_CONSTANT && count->value.integer <= UNROLLED_COPY_ELEMENTS &&
+        !to->object->zeroed) {
+        for (int i = 0; i < count->value.integer; i++) {
+            const rc_expr *index = rc_algebra_int(x->arena, i);
+            rc_copy(x, i ? moved(x, to, type, index) : to, i ? moved(x, from, type, index) : from,
+                    type);
+        }
+        return NULL;
+    }
+    const rc_expr *index = rc_code_temporary(&x->code, "element", RC_I64, x->line);
+    rc_stmt *loop = rc_code_stmt(&x->code, RC_STMT_FOR, x->line);
+    loop->range = (rc_range){.counter = index->variable,
+                             .from = rc_algebra_int(x->arena, 0),
+                             .to = rc_emit_temporary(x, "elements", count),
+                             .step = rc_algebra_int(x->arena, 1),
+                             .line = x->line};
+    GPtrArray *outer = rc_begin_list(x);
+    rc_copy(x, moved(x, to, type, index), moved(x, from, type, index), type);
+    loop->body = rc_code_list(&x->code, rc_end_list(x, outer));
+    rc_emit(x, loop);
+    return loop;
+}
+
+static void copy_members(rc_lowering *x, const rc_place *to, const rc_place *from, CXType type)
+{
+    rc_cursors fields = rc_ctype_fields(x->arena, type);
+    for (int i = 0; i < (rc_ctype_is_union(type) ? MIN(fields.count, 1) : fields.count); i++)
+        rc_copy(x, rc_place_member(x, to, fields.items[i]),
+                from ? rc_place_member(x, from, fields.items[i]) : NULL,
+                rc_ctype_of(fields.items[i]));
+}
+
+void rc_copy(rc_lowering *x, const rc_place *to, const rc_place *from, CXType type)
+{
+    to = rc_place_resolve(x, to, true);
+    if (x->stop != RC_GOING || to->kind != RC_PLACE_OBJECT || !rc_count_work(x))
+        return;
+    if (type.kind == CXType_Record) {
+        copy_members(x, to, from, type);
+    } else if (rc_ctype_is_array(type) && to->object->kind == RC_OBJECT_ARRAY) {
+        const rc_expr *length =
+            to->view.count > 0 ? to->view.lengths[0] : to->object->variable->shape[to->axis + 1];
+        rc_copy_many(x, rc_place_decay(x, to), from ? rc_place_decay(x, from) : NULL,
+                     rc_ctype_inner(type), length);
+    } else if (from || type.kind != CXType_Pointer || to->object->kind == RC_OBJECT_POINTER) {
+        rc_store(x, to, type, RC_OP_NONE,
+                 from ? rc_load(x, from, type)
+                      : (rc_operand){.number = rc_algebra_int(x->arena, 0)});
+    }
+}

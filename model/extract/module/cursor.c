@@ -1,0 +1,213 @@
+/* Questions about libclang's cursors and types. */
+#include "model/extract/module/cursor.h"
+
+#include <string.h>
+
+const char *rc_cursor_string(rc_arena *arena, CXString text)
+{
+    const char *bytes = clang_getCString(text);
+    const char *copy = rc_arena_printf(arena, "%s", bytes ? bytes : "");
+    clang_disposeString(text);
+    return copy;
+}
+
+const char *rc_cursor_name(rc_arena *arena, CXCursor cursor)
+{
+    return rc_cursor_string(arena, clang_getCursorSpelling(cursor));
+}
+
+const char *rc_cursor_field_name(rc_arena *arena, CXCursor field)
+{
+    const char *name = rc_cursor_name(arena, field);
+    return strchr(name, '(') ? "" : name;
+}
+
+static enum CXChildVisitResult add_child(CXCursor child, CXCursor parent, CXClientData list)
+{
+    (void)parent;
+    g_array_append_val(list, child);
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult add_operand(CXCursor child, CXCursor parent, CXClientData list)
+{
+    return clang_isExpression(child.kind) ? add_child(child, parent, list) : CXChildVisit_Continue;
+}
+
+static rc_cursors settle(rc_arena *arena, GArray *list)
+{
+    rc_cursors cursors = {rc_arena_copy(arena, list->data, list->len, sizeof(CXCursor)),
+                          (int)list->len};
+    g_array_unref(list);
+    return cursors;
+}
+
+static rc_cursors collect(rc_arena *arena, CXCursor cursor, CXCursorVisitor add)
+{
+    GArray *list = g_array_new(false, false, sizeof(CXCursor));
+    clang_visitChildren(cursor, add, list);
+    return settle(arena, list);
+}
+
+rc_cursors rc_cursor_children(rc_arena *arena, CXCursor cursor)
+{
+    return collect(arena, cursor, add_child);
+}
+
+rc_cursors rc_cursor_operands(rc_arena *arena, CXCursor cursor)
+{
+    return collect(arena, cursor, add_operand);
+}
+
+CXCursor rc_cursor_bare(rc_arena *arena, CXCursor cursor)
+{
+    while (cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_UnexposedExpr) {
+        rc_cursors children = rc_cursor_children(arena, cursor);
+        if (children.count != 1)
+            break;
+        cursor = children.items[0];
+    }
+    return cursor;
+}
+
+bool rc_cursor_is_defaulted(rc_arena *arena, CXCursor argument)
+{
+    return argument.kind == CXCursor_UnexposedExpr && !rc_cursor_start(argument).file &&
+           rc_cursor_children(arena, argument).count == 0;
+}
+
+rc_location rc_location_of(CXSourceLocation location)
+{
+    rc_location out = {0};
+    clang_getExpansionLocation(location, &out.file, &out.line, &out.column, &out.offset);
+    return out;
+}
+
+rc_location rc_cursor_start(CXCursor cursor)
+{
+    return rc_location_of(clang_getRangeStart(clang_getCursorExtent(cursor)));
+}
+
+rc_location rc_cursor_end(CXCursor cursor)
+{
+    return rc_location_of(clang_getRangeEnd(clang_getCursorExtent(cursor)));
+}
+
+const rc_expr *rc_cursor_constant(rc_arena *arena, CXCursor cursor, rc_type type)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    if (!result)
+        return NULL;
+    const rc_expr *value = NULL;
+    if (clang_EvalResult_getKind(result) == CXEval_Int)
+        value = rc_expr_integer(arena, clang_EvalResult_isUnsignedInt(result) ? RC_U64 : RC_I64,
+                                clang_EvalResult_getAsLongLong(result));
+    else if (clang_EvalResult_getKind(result) == CXEval_Float)
+        value = rc_expr_real(arena, RC_F64, clang_EvalResult_getAsDouble(result));
+    clang_EvalResult_dispose(result);
+    return value ? rc_expr_cast(arena, type, value, false) : NULL;
+}
+
+/* libclang drops the qualifiers of `a[restrict n]` from the type, but prints them. */
+bool rc_cursor_is_restrict(rc_arena *arena, CXCursor declaration)
+{
+    if (clang_isRestrictQualifiedType(rc_ctype_of(declaration)))
+        return true;
+    return declaration.kind == CXCursor_ParmDecl && rc_ctype_is_array(rc_ctype_of(declaration)) &&
+           strstr(rc_cursor_string(arena, clang_getCursorPrettyPrinted(declaration, NULL)),
+                  "restrict");
+}
+
+static guint hash_cursor(const void *cursor)
+{
+    return clang_hashCursor(*(const CXCursor *)cursor);
+}
+
+/* A statement's cursor also holds the declaration through which it was reached, which varies. */
+static gboolean same_cursor(const void *first, const void *second)
+{
+    const CXCursor *a = first, *b = second;
+    if (clang_isStatement(a->kind) || clang_isExpression(a->kind))
+        return a->kind == b->kind && a->data[1] == b->data[1];
+    return clang_equalCursors(*a, *b) != 0;
+}
+
+GHashTable *rc_cursor_table(void)
+{
+    return g_hash_table_new(hash_cursor, same_cursor);
+}
+
+CXType rc_ctype_of(CXCursor cursor)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    bool reference = type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+    return reference ? rc_ctype_inner(type) : type;
+}
+
+static rc_type integer_type(CXType type, bool is_signed)
+{
+    switch (clang_Type_getSizeOf(type)) {
+    case 1:
+        return is_signed ? RC_I8 : RC_U8;
+    case 2:
+        return is_signed ? RC_I16 : RC_U16;
+    case 4:
+        return is_signed ? RC_I32 : RC_U32;
+    default:
+        return is_signed ? RC_I64 : RC_U64;
+    }
+}
+
+bool rc_ctype_number(CXType type, rc_type *out)
+{
+    if (type.kind == CXType_Enum)
+        type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    if (type.kind >= CXType_Bool && type.kind <= CXType_ULongLong)
+        *out = integer_type(type, false);
+    else if (type.kind >= CXType_Char_S && type.kind <= CXType_LongLong)
+        *out = integer_type(type, true);
+    else if (type.kind == CXType_Float)
+        *out = RC_F32;
+    else if (type.kind == CXType_Double || type.kind == CXType_LongDouble)
+        *out = RC_F64;
+    else
+        return false;
+    return true;
+}
+
+bool rc_ctype_is_array(CXType type)
+{
+    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+           type.kind == CXType_VariableArray;
+}
+
+CXType rc_ctype_inner(CXType type)
+{
+    return clang_getCanonicalType(rc_ctype_is_array(type) ? clang_getArrayElementType(type)
+                                                          : clang_getPointeeType(type));
+}
+
+CXType rc_ctype_element(CXType type, int *rank)
+{
+    for (*rank = 0; rc_ctype_is_array(type); ++*rank)
+        type = rc_ctype_inner(type);
+    return type;
+}
+
+static enum CXVisitorResult add_field(CXCursor field, CXClientData list)
+{
+    g_array_append_val(list, field);
+    return CXVisit_Continue;
+}
+
+rc_cursors rc_ctype_fields(rc_arena *arena, CXType record)
+{
+    GArray *list = g_array_new(false, false, sizeof(CXCursor));
+    clang_Type_visitFields(record, add_field, list);
+    return settle(arena, list);
+}
+
+bool rc_ctype_is_union(CXType type)
+{
+    return clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl;
+}

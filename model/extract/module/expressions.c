@@ -1,0 +1,325 @@
+/* Lowers expressions to values and places. Side effects become statements of their own. */
+#include <string.h>
+
+#include "model/extract/module/lower.h"
+
+void rc_flush_deferred(rc_lowering *x)
+{
+    g_ptr_array_extend(x->in.out, x->in.deferred, NULL, NULL);
+    g_ptr_array_set_size(x->in.deferred, 0);
+}
+
+static rc_operand lower(rc_lowering *x, CXCursor cursor, bool wanted);
+
+static CXCursor last_operand(rc_lowering *x, CXCursor cursor)
+{
+    rc_cursors operands = rc_cursor_operands(x->arena, cursor);
+    return operands.count > 0 ? operands.items[operands.count - 1] : clang_getNullCursor();
+}
+
+static rc_operand lower_constant(rc_lowering *x, CXCursor cursor)
+{
+    rc_type type = RC_I32;
+    const rc_expr *value = rc_ctype_number(rc_ctype_of(cursor), &type)
+                               ? rc_cursor_constant(x->arena, cursor, type)
+                               : NULL;
+    if (!value)
+        rc_refuse(x,
+                  "this kind of expression (%s) cannot be analysed; rewrite it, or move it into a "
+                  "function and state that with `// roofcast: cost(name) = 20 flops`",
+                  rc_cursor_string(x->arena, clang_getCursorKindSpelling(cursor.kind)));
+    return (rc_operand){.number = value};
+}
+
+rc_operand rc_truth_of(rc_lowering *x, rc_operand value)
+{
+    if (!value.place)
+        return value;
+    const rc_place *place = rc_place_resolve(x, value.place, false);
+    return (rc_operand){.number = rc_algebra_int(x->arena, place->kind > RC_PLACE_NULL)};
+}
+
+/* Implicit conversions between numbers are left out: the descriptor's rules for them are C's. */
+static rc_operand convert(rc_lowering *x, CXCursor cursor, rc_operand value, bool is_cast)
+{
+    CXType type = rc_ctype_of(cursor);
+    rc_type number = RC_I32;
+    if (type.kind == CXType_Bool) {
+        const rc_expr *truth = rc_truth_of(x, value).number;
+        if (!truth || rc_ctype_of(last_operand(x, cursor)).kind == CXType_Bool)
+            return (rc_operand){.number = truth};
+        return (rc_operand){
+            .number = rc_algebra_not(x->arena, rc_expr_unary(x->arena, RC_OP_NOT, truth))};
+    }
+    if (type.kind == CXType_Pointer && value.number && rc_algebra_is(value.number, 0))
+        return (rc_operand){.place = rc_place_create(x, RC_PLACE_NULL, NULL)};
+    if (type.kind == CXType_Pointer && value.place && is_cast) {
+        rc_dimensions dimensions = rc_dimensions_of(x, cursor, type, 1);
+        value.place = rc_place_convert(x, value.place, rc_ctype_inner(type), &dimensions, true);
+    } else if (rc_ctype_number(type, &number) && value.place) {
+        rc_refuse(x, "a pointer is used as a number here; work with subscripts instead");
+    } else if (rc_ctype_number(type, &number) && value.number && is_cast) {
+        value.number = rc_expr_cast(x->arena, number, value.number, false);
+    }
+    return value;
+}
+
+static rc_operand lower_statement_expression(rc_lowering *x, CXCursor cursor, bool wanted)
+{
+    rc_cursors body = rc_cursor_children(x->arena, rc_cursor_children(x->arena, cursor).items[0]);
+    bool has_value =
+        wanted && body.count > 0 && clang_isExpression(body.items[body.count - 1].kind);
+    GPtrArray *outer = rc_begin_list(x);
+    int born = ++x->code.clock;
+    rc_lower_sequence(x, (rc_cursors){body.items, body.count - has_value});
+    rc_operand value =
+        has_value ? rc_lower_settled(x, body.items[body.count - 1]) : (rc_operand){0};
+    if (value.number)
+        value.number = rc_emit_temporary(x, "value", value.number);
+    rc_stmts list = rc_code_list(&x->code, rc_end_list(x, outer));
+
+    const rc_expr *folded = value.number && value.number->variable
+                                ? rc_code_fold(&x->code, list, value.number->variable, born, outer)
+                                : NULL;
+    if (!folded)
+        rc_code_append(outer, list);
+    return folded ? (rc_operand){.number = folded} : value;
+}
+
+static const rc_place *literal_place(rc_lowering *x, CXCursor cursor, CXCursor initialiser)
+{
+    CXType type = rc_ctype_of(cursor);
+    rc_object *object = rc_object_create(x, rc_origin_local(x, "literal", true), type, NULL);
+    const rc_place *place = rc_place_create(x, RC_PLACE_OBJECT, object);
+    rc_initialise(x, place, type, initialiser);
+    return place;
+}
+
+static const rc_place *subscript_place(rc_lowering *x, CXCursor cursor)
+{
+    rc_cursors parts = rc_cursor_operands(x->arena, cursor);
+    rc_operand base = rc_lower_value(x, parts.items[0]), index = rc_lower_value(x, parts.items[1]);
+    const rc_place *array = base.place ? base.place : index.place;
+    const rc_expr *count = base.place ? index.number : base.number;
+    if (array && !count && array->kind != RC_PLACE_OUTSIDE && !rc_object_is_outside(array->object))
+        rc_refuse(x, "this subscript comes from input or a clock; pass it as a parameter");
+    return array && count ? rc_place_move(x, array, rc_ctype_of(cursor), count)
+                          : rc_place_outside(x);
+}
+
+static const rc_place *member_place(rc_lowering *x, CXCursor cursor)
+{
+    CXCursor base = last_operand(x, cursor), field = clang_getCursorReferenced(cursor);
+    if (clang_Cursor_isNull(base) || field.kind != CXCursor_FieldDecl) {
+        rc_refuse(x, "classes cannot be analysed; write a counts descriptor for this code");
+        return rc_place_outside(x);
+    }
+    return rc_place_member(x, rc_lower_value(x, base).place, field);
+}
+
+static const rc_place *place_of(rc_lowering *x, CXCursor cursor)
+{
+    switch (cursor.kind) {
+    case CXCursor_ParenExpr:
+    case CXCursor_UnexposedExpr:
+        return rc_lower_place(x, last_operand(x, cursor));
+    case CXCursor_DeclRefExpr:
+        return rc_declared_place(x, clang_getCursorReferenced(cursor));
+    case CXCursor_ArraySubscriptExpr:
+        return subscript_place(x, cursor);
+    case CXCursor_MemberRefExpr:
+        return member_place(x, cursor);
+    case CXCursor_CompoundLiteralExpr:
+        return literal_place(x, cursor, last_operand(x, cursor));
+    case CXCursor_InitListExpr:
+        return literal_place(x, cursor, cursor);
+    case CXCursor_StringLiteral:
+        return rc_place_outside(x);
+    default:
+        break;
+    }
+    if (clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref)
+        return rc_lower_value(x, last_operand(x, cursor)).place;
+
+    /* A value where C++ binds a reference to a temporary. */
+    CXType type = rc_ctype_of(cursor);
+    rc_object *object = rc_object_create(x, rc_origin_local(x, "value", true), type, NULL);
+    const rc_place *place = rc_place_create(x, RC_PLACE_OBJECT, object);
+    rc_store(x, place, type, RC_OP_NONE, rc_lower_value(x, cursor));
+    return place;
+}
+
+const rc_place *rc_lower_place(rc_lowering *x, CXCursor cursor)
+{
+    CXCursor outer = x->at;
+    const rc_place *place = NULL;
+    if (rc_enter(x, cursor)) {
+        place = place_of(x, cursor);
+        rc_leave(x, outer);
+    }
+    return place ? place : rc_place_outside(x);
+}
+
+static rc_operand lower_wrapper(rc_lowering *x, CXCursor cursor, bool wanted)
+{
+    rc_cursors inner = rc_cursor_operands(x->arena, cursor);
+    if (inner.count == 1 &&
+        clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(inner.items[0])))
+        return convert(x, cursor, lower(x, inner.items[0], wanted), false);
+    return lower_constant(x, cursor);
+}
+
+static rc_operand lower_kind(rc_lowering *x, CXCursor cursor, bool wanted)
+{
+    switch (cursor.kind) {
+    case CXCursor_ParenExpr:
+        return lower(x, last_operand(x, cursor), wanted);
+    case CXCursor_UnexposedExpr:
+        return lower_wrapper(x, cursor, wanted);
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXReinterpretCastExpr:
+    case CXCursor_CXXConstCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+        wanted &= rc_ctype_of(cursor).kind != CXType_Void;
+        return convert(x, cursor, lower(x, last_operand(x, cursor), wanted), true);
+    case CXCursor_DeclRefExpr:
+        if (clang_getCursorReferenced(cursor).kind == CXCursor_EnumConstantDecl)
+            return lower_constant(x, cursor);
+        return rc_load(x, place_of(x, cursor), rc_ctype_of(cursor));
+    case CXCursor_ArraySubscriptExpr:
+    case CXCursor_MemberRefExpr:
+    case CXCursor_CompoundLiteralExpr:
+    case CXCursor_InitListExpr:
+    case CXCursor_StringLiteral:
+        return rc_load(x, place_of(x, cursor), rc_ctype_of(cursor));
+    case CXCursor_CXXNullPtrLiteralExpr:
+    case CXCursor_GNUNullExpr:
+        return (rc_operand){.place = rc_place_create(x, RC_PLACE_NULL, NULL)};
+    case CXCursor_UnaryOperator:
+        return rc_lower_unary(x, cursor, wanted);
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator:
+        return rc_lower_binary(x, cursor, wanted);
+    case CXCursor_ConditionalOperator:
+        return rc_lower_conditional(x, cursor);
+    case CXCursor_CallExpr:
+        return rc_lower_call(x, cursor);
+    case CXCursor_UnaryExpr:
+        return rc_lower_sizeof(x, cursor);
+    case CXCursor_StmtExpr:
+        return lower_statement_expression(x, cursor, wanted);
+    default:
+        return lower_constant(x, cursor);
+    }
+}
+
+static rc_operand lower(rc_lowering *x, CXCursor cursor, bool wanted)
+{
+    CXCursor outer = x->at;
+    rc_operand value = {0};
+    if (rc_enter(x, cursor)) {
+        value = lower_kind(x, cursor, wanted);
+        rc_leave(x, outer);
+    }
+    return x->stop == RC_GOING ? value : (rc_operand){0};
+}
+
+rc_operand rc_lower_value(rc_lowering *x, CXCursor cursor)
+{
+    return lower(x, cursor, true);
+}
+
+static rc_operand lower_to_sequence_point(rc_lowering *x, CXCursor cursor, bool wanted)
+{
+    GPtrArray *outer = x->in.deferred;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    x->in.deferred = own;
+    rc_operand value = lower(x, cursor, wanted);
+    if (value.number && (wanted ? own->len > 0 : rc_algebra_has_work(value.number)))
+        value.number = rc_emit_temporary(x, "value", value.number);
+    if (value.place && wanted && own->len > 0)
+        value.place = rc_place_fix(x, value.place);
+    rc_flush_deferred(x);
+    x->in.deferred = outer;
+    return value;
+}
+
+rc_operand rc_lower_settled(rc_lowering *x, CXCursor cursor)
+{
+    return lower_to_sequence_point(x, cursor, true);
+}
+
+void rc_lower_effect(rc_lowering *x, CXCursor cursor)
+{
+    lower_to_sequence_point(x, cursor, false);
+}
+
+rc_operand rc_lower_condition(rc_lowering *x, CXCursor cursor)
+{
+    return rc_truth_of(x, rc_lower_settled(x, cursor));
+}
+
+const rc_expr *rc_lower_number(rc_lowering *x, CXCursor cursor)
+{
+    const rc_expr *number = rc_lower_value(x, cursor).number;
+    if (!number)
+        rc_refuse(
+            x, "a number is needed here that comes from input or a clock; pass it as a parameter");
+    return number ? number : rc_algebra_int(x->arena, 1);
+}
+
+/* libclang does not give the type in sizeof(double[n][m]), so its element is read from the text. */
+static const rc_expr *size_of_written_type(rc_lowering *x, CXCursor cursor)
+{
+    static const struct {
+        const char *word;
+        int bytes;
+    } words[] = {{"*", 8},     {"double", 8}, {"long", 8}, {"float", 4},
+                 {"short", 2}, {"char", 1},   {"int", 4},  {"unsigned", 4}};
+    rc_tokens tokens = rc_tokens_of(x->arena, cursor);
+    rc_cursors children = rc_cursor_children(x->arena, cursor);
+    int bracket = rc_tokens_find(tokens, 2, "["), next = 0;
+    long long bytes = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(words) && bytes <= 0; i++)
+        bytes = rc_tokens_find(tokens, 2, words[i].word) < bracket ? words[i].bytes : 0;
+    if (children.count > 0 && children.items[0].kind == CXCursor_TypeRef) {
+        bytes = bytes > 0 ? bytes : clang_Type_getSizeOf(rc_ctype_of(children.items[0]));
+        next++;
+    }
+    if (!rc_tokens_is(tokens, 0, "sizeof") || bracket == tokens.count || bytes <= 0)
+        rc_refuse(x, "the size of this type cannot be seen; write it as a product with sizeof");
+
+    const rc_expr *size = rc_expr_integer(x->arena, RC_U64, bytes);
+    for (; bracket < tokens.count && next < children.count; next++) {
+        size = rc_expr_binary(x->arena, RC_OP_MULTIPLY, size,
+                              rc_lower_number(x, children.items[next]));
+        bracket = rc_tokens_find(tokens, rc_tokens_find(tokens, bracket + 1, "]") + 1, "[");
+    }
+    return size;
+}
+
+rc_operand rc_lower_sizeof(rc_lowering *x, CXCursor cursor)
+{
+    const rc_expr *size = rc_cursor_constant(x->arena, cursor, RC_U64);
+    CXCursor operand = last_operand(x, cursor);
+    if (size || clang_Cursor_isNull(operand) || !rc_ctype_is_array(rc_ctype_of(operand)))
+        return (rc_operand){.number = size ? size : size_of_written_type(x, cursor)};
+
+    int rank = 0;
+    size = rc_expr_integer(x->arena, RC_U64,
+                           clang_Type_getSizeOf(rc_ctype_element(rc_ctype_of(operand), &rank)));
+    /* In `double (*a)[n] = malloc(m * sizeof *a)` the pointer is not yet set, but has its shape. */
+    CXCursor bare = rc_cursor_bare(x->arena, operand);
+    CXCursor base = rc_cursor_bare(x->arena, bare.kind == CXCursor_DeclRefExpr
+                                                 ? bare
+                                                 : rc_cursor_operands(x->arena, bare).items[0]);
+    const rc_object *named =
+        base.kind == CXCursor_DeclRefExpr ? rc_lower_place(x, base)->object : NULL;
+    if (!named || named->kind != RC_OBJECT_POINTER || named->pointee.count != rank)
+        return (rc_operand){.number = rc_expr_binary(x->arena, RC_OP_MULTIPLY, size,
+                                                     rc_place_span(x, rc_lower_place(x, operand)))};
+    for (int d = 0; d < rank; d++)
+        size = rc_expr_binary(x->arena, RC_OP_MULTIPLY, size, named->pointee.lengths[d]);
+    return (rc_operand){.number = size};
+}

@@ -1,0 +1,341 @@
+/* Lowers calls to the C library's mathematics, memory and random numbers. */
+#include <math.h>
+#include <string.h>
+
+#include "model/extract/module/lower.h"
+
+static const rc_expr *number_argument(rc_lowering *x, CXCursor call, int position)
+{
+    return rc_lower_number(x, clang_Cursor_getArgument(call, position));
+}
+
+static const rc_place *pointer_argument(rc_lowering *x, CXCursor call, int position)
+{
+    return rc_place_resolve(x, rc_lower_value(x, clang_Cursor_getArgument(call, position)).place,
+                            true);
+}
+
+const rc_place *rc_allocate(rc_lowering *x, const rc_expr *bytes, bool zeroed)
+{
+    rc_object *object = RC_NEW(x->arena, rc_object, 1);
+    *object = (rc_object){.kind = RC_OBJECT_UNTYPED,
+                          .origin = rc_origin_local(x, "allocated", false),
+                          .bytes = rc_pin(x, bytes),
+                          .zeroed = zeroed};
+    object->origin.is_anonymous = true;
+    object->origin.key = rc_arena_printf(x->arena, "allocation %u", rc_cursor_start(x->at).offset);
+    rc_assume(x, "allocating and freeing memory take no time");
+    return rc_place_create(x, RC_PLACE_OBJECT, object);
+}
+
+static rc_operand lower_malloc(rc_lowering *x, CXCursor call)
+{
+    return (rc_operand){.place = rc_allocate(x, number_argument(x, call, 0), false)};
+}
+
+static rc_operand lower_aligned_alloc(rc_lowering *x, CXCursor call)
+{
+    return (rc_operand){.place = rc_allocate(x, number_argument(x, call, 1), false)};
+}
+
+static rc_operand lower_calloc(rc_lowering *x, CXCursor call)
+{
+    const rc_expr *count = rc_expr_cast(x->arena, RC_U64, number_argument(x, call, 0), false);
+    const rc_expr *bytes =
+        rc_expr_binary(x->arena, RC_OP_MULTIPLY, count, number_argument(x, call, 1));
+    return (rc_operand){.place = rc_allocate(x, bytes, true)};
+}
+
+void rc_allocate_into(rc_lowering *x, const rc_place *pointer, const rc_place *memory)
+{
+    if (pointer->object && pointer->object->kind == RC_OBJECT_POINTER)
+        rc_store(x, pointer, pointer->object->type, RC_OP_NONE, (rc_operand){.place = memory});
+    else
+        rc_refuse(
+            x, "the allocation must go to a pointer variable; assign it to its place afterwards");
+}
+
+static rc_operand lower_posix_memalign(rc_lowering *x, CXCursor call)
+{
+    const rc_place *pointer = pointer_argument(x, call, 0);
+    rc_allocate_into(x, pointer, rc_allocate(x, number_argument(x, call, 2), false));
+    return (rc_operand){.number = rc_algebra_int(x->arena, 0)};
+}
+
+/* The array keeps its identity, and its extent is found from its subscripts. */
+static rc_operand lower_realloc(rc_lowering *x, CXCursor call)
+{
+    const rc_place *old =
+        rc_place_resolve(x, rc_lower_value(x, clang_Cursor_getArgument(call, 0)).place, false);
+    const rc_expr *bytes = number_argument(x, call, 1);
+    if (!old->object)
+        return (rc_operand){.place = rc_allocate(x, bytes, false)};
+    if (old->object->kind == RC_OBJECT_ARRAY)
+        old->object->variable->shape[0] = rc_unknown_length(x);
+    else
+        rc_object_needs_array(x, old->object, "it is reallocated");
+    rc_assume(x, "realloc moves no data");
+    return (rc_operand){.place = old};
+}
+
+/* Descends to the first number or record at a place; false if no such thing is there. */
+static bool first_element(rc_lowering *x, const rc_place **place, CXType *type)
+{
+    const rc_object *object = (*place)->object;
+    *type = object->type;
+    if (object->kind == RC_OBJECT_ARRAY && object->variable->pointer_rows)
+        return (*place)->axis == object->variable->rank - 1;
+    if (object->kind == RC_OBJECT_ARRAY)
+        *place = rc_place_convert(x, *place, *type, NULL, true);
+    return object->kind != RC_OBJECT_UNTYPED && !(*place)->member;
+}
+
+static const rc_expr *filled_value(rc_lowering *x, const rc_expr *byte, CXType type)
+{
+    rc_type number = RC_F64;
+    if (rc_ctype_number(type, &number) && rc_type_bytes(number) == 1)
+        return byte;
+    if (byte->kind != RC_EXPR_CONSTANT || rc_type_is_real(number)) {
+        rc_refuse(x, "memset fills these elements with a byte other than 0; write it as a loop");
+        return byte;
+    }
+    uint64_t repeated = (byte->value.integer & 0xff) * 0x0101010101010101U;
+    return rc_expr_cast(x->arena, number, rc_expr_integer(x->arena, RC_U64, (int64_t)repeated),
+                        false);
+}
+
+void rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from, const rc_expr *fill,
+                   const rc_expr *bytes)
+{
+    CXType type, from_type;
+    if (!to->object || rc_object_is_outside(to->object) || (from && !from->object))
+        return;
+    if (!from && to->object->kind == RC_OBJECT_UNTYPED && rc_algebra_is(fill, 0)) {
+        to->object->zeroed = true;
+        return;
+    }
+    if (!first_element(x, &to, &type) ||
+        (from && (!first_element(x, &from, &from_type) ||
+                  !clang_equalTypes(clang_getUnqualifiedType(type),
+                                    clang_getUnqualifiedType(from_type))))) {
+        rc_refuse(
+            x,
+            "this copies or sets bytes across types, members or rows of `%s`; write it as a loop",
+            to->object->origin.name);
+        return;
+    }
+    const rc_expr *count =
+        rc_algebra_quotient(x->arena, bytes, rc_algebra_int(x->arena, clang_Type_getSizeOf(type)));
+    if (!from && !rc_algebra_is(fill, 0)) {
+        rc_origin origin = rc_origin_local(x, "fill", true);
+        rc_place *source =
+            rc_place_create(x, RC_PLACE_OBJECT, rc_object_create(x, origin, type, NULL));
+        rc_store(x, source, type, RC_OP_NONE, (rc_operand){.number = filled_value(x, fill, type)});
+        source->repeated = true;
+        from = source;
+    }
+    rc_copy_many(x, to, from, type, count);
+}
+
+static rc_operand lower_memset(rc_lowering *x, CXCursor call)
+{
+    const rc_place *to = pointer_argument(x, call, 0);
+    const rc_expr *fill = number_argument(x, call, 1);
+    rc_copy_bytes(x, to, NULL, fill, number_argument(x, call, 2));
+    return (rc_operand){.place = to};
+}
+
+static rc_operand lower_bzero(rc_lowering *x, CXCursor call)
+{
+    const rc_place *to = pointer_argument(x, call, 0);
+    rc_copy_bytes(x, to, NULL, rc_algebra_int(x->arena, 0), number_argument(x, call, 1));
+    return (rc_operand){0};
+}
+
+static rc_operand lower_memcpy(rc_lowering *x, CXCursor call)
+{
+    const rc_place *to = pointer_argument(x, call, 0), *from = pointer_argument(x, call, 1);
+    if (to->object && to->object == from->object)
+        rc_assume(x, "line %d: a copy within one array runs upwards", x->line);
+    rc_copy_bytes(x, to, from, NULL, number_argument(x, call, 2));
+    return (rc_operand){.place = to};
+}
+
+/* 31 bits from a 64-bit congruential generator, with Knuth's MMIX constants. As with the library's
+ * own, each number depends on the one before, which keeps a loop that draws them serial. */
+static rc_operand lower_rand(rc_lowering *x, CXCursor call)
+{
+    (void)call;
+    rc_arena *arena = x->arena;
+    if (!x->random_state) {
+        rc_variable *state =
+            rc_code_declare(&x->code, "random_state", RC_SCOPE_LOCAL, RC_U64, x->line);
+        rc_symbol_of(&x->code, state)->born = 0;
+        x->random_state = rc_expr_scalar(arena, state);
+        g_ptr_array_add(x->prologue, rc_code_assign(&x->code, x->random_state, RC_OP_NONE,
+                                                    rc_algebra_int(arena, 1), x->line));
+    }
+    rc_assume(x, "random numbers come from a simple generator, quicker than the C library's");
+    x->runnable = false;
+    const rc_expr *product = rc_expr_binary(arena, RC_OP_MULTIPLY, x->random_state,
+                                            rc_expr_integer(arena, RC_U64, 6364136223846793005));
+    rc_emit_assign(x, x->random_state,
+                   rc_expr_binary(arena, RC_OP_ADD, product,
+                                  rc_expr_integer(arena, RC_U64, 1442695040888963407)));
+    const rc_expr *bits =
+        rc_expr_binary(arena, RC_OP_SHIFT_RIGHT, x->random_state, rc_algebra_int(arena, 33));
+    return (rc_operand){
+        .number = rc_emit_temporary(x, "drawn", rc_expr_cast(arena, RC_I32, bits, false))};
+}
+
+static rc_operand lower_drand48(rc_lowering *x, CXCursor call)
+{
+    return (rc_operand){.number =
+                            rc_expr_binary(x->arena, RC_OP_MULTIPLY, lower_rand(x, call).number,
+                                           rc_expr_real(x->arena, RC_F64, 0x1p-31))};
+}
+
+static rc_operand lower_first_argument(rc_lowering *x, CXCursor call)
+{
+    return rc_lower_value(x, clang_Cursor_getArgument(call, 0));
+}
+
+static rc_operand lower_infinity(rc_lowering *x, CXCursor call)
+{
+    rc_type type = RC_F64;
+    rc_ctype_number(rc_ctype_of(call), &type);
+    return (rc_operand){.number = rc_expr_real(x->arena, type, INFINITY)};
+}
+
+static rc_operand lower_nan(rc_lowering *x, CXCursor call)
+{
+    return (rc_operand){.number =
+                            rc_expr_real(x->arena, lower_infinity(x, call).number->type, NAN)};
+}
+
+static rc_operand lower_isnan(rc_lowering *x, CXCursor call)
+{
+    const rc_expr *value = rc_emit_temporary(x, "value", number_argument(x, call, 0));
+    return (rc_operand){.number = rc_expr_binary(x->arena, RC_OP_NOT_EQUAL, value, value)};
+}
+
+static rc_operand compare_with_infinity(rc_lowering *x, CXCursor call, rc_operator op)
+{
+    rc_type type = RC_F64;
+    const rc_builtin *fabs_builtin = rc_builtin_find("fabs", &type);
+    const rc_expr *value = number_argument(x, call, 0);
+    type = rc_type_is_real(value->type) ? value->type : type;
+    return (rc_operand){.number = rc_expr_binary(x->arena, op,
+                                                 rc_expr_call(x->arena, fabs_builtin, type, &value),
+                                                 rc_expr_real(x->arena, type, INFINITY))};
+}
+
+static rc_operand lower_isinf(rc_lowering *x, CXCursor call)
+{
+    return compare_with_infinity(x, call, RC_OP_EQUAL);
+}
+
+static rc_operand lower_isfinite(rc_lowering *x, CXCursor call)
+{
+    return compare_with_infinity(x, call, RC_OP_LESS);
+}
+
+static rc_operand lower_sincos(rc_lowering *x, CXCursor call)
+{
+    const rc_expr *angle = rc_emit_temporary(x, "angle", number_argument(x, call, 0));
+    for (int i = 1; i <= 2; i++) {
+        CXType type = rc_ctype_inner(rc_ctype_of(clang_Cursor_getArgument(call, i)));
+        rc_type number = RC_F64;
+        const rc_builtin *builtin = rc_builtin_find(i == 1 ? "sin" : "cos", &number);
+        rc_ctype_number(type, &number);
+        rc_store(x, pointer_argument(x, call, i), type, RC_OP_NONE,
+                 (rc_operand){.number = rc_expr_call(x->arena, builtin, number, &angle)});
+    }
+    return (rc_operand){0};
+}
+
+static rc_operand lower_thread_number(rc_lowering *x, CXCursor call)
+{
+    (void)call;
+    return (rc_operand){.number = rc_openmp_thread(x)};
+}
+
+static rc_operand lower_team_size(rc_lowering *x, CXCursor call)
+{
+    (void)call;
+    return (rc_operand){.number = rc_openmp_team(x, false)};
+}
+
+static rc_operand lower_largest_team(rc_lowering *x, CXCursor call)
+{
+    (void)call;
+    return (rc_operand){.number = rc_openmp_team(x, true)};
+}
+
+static const rc_library_function functions[] = {
+    {"malloc valloc alloca _mm_malloc mkl_malloc", 1, lower_malloc},
+    {"aligned_alloc memalign", 2, lower_aligned_alloc},
+    {"calloc", 2, lower_calloc},
+    {"realloc", 2, lower_realloc},
+    {"posix_memalign", 3, lower_posix_memalign},
+    {"memset", 3, lower_memset},
+    {"bzero", 2, lower_bzero},
+    {"memcpy memmove", 3, lower_memcpy},
+    {"rand random lrand48", 0, lower_rand},
+    {"drand48", 0, lower_drand48},
+    {"expect assume_aligned", 1, lower_first_argument},
+    {"inf inff huge_val huge_valf", 0, lower_infinity},
+    {"nan nanf", 0, lower_nan},
+    {"isnan", 1, lower_isnan},
+    {"isinf isinf_sign", 1, lower_isinf},
+    {"isfinite", 1, lower_isfinite},
+    {"sincos sincosf", 3, lower_sincos},
+    {"omp_get_thread_num", 0, lower_thread_number},
+    {"omp_get_num_threads", 0, lower_team_size},
+    {"omp_get_max_threads omp_get_num_procs", 0, lower_largest_team},
+    {0},
+};
+
+bool rc_lower_listed(rc_lowering *x, CXCursor call, const char *name,
+                     const rc_library_function *list, rc_operand *out)
+{
+    if (g_str_has_prefix(name, "__builtin_"))
+        name += strlen("__builtin_");
+    size_t length = strlen(name);
+    for (; list->names && length > 0; list++) {
+        for (const char *at = strstr(list->names, name); at; at = strstr(at + 1, name)) {
+            if ((at == list->names || at[-1] == ' ') && (at[length] == ' ' || !at[length]) &&
+                clang_Cursor_getNumArguments(call) >= list->arity) {
+                *out = list->lower(x, call);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool rc_lower_mathematics(rc_lowering *x, CXCursor call, const char *name, rc_operand *out)
+{
+    rc_type type = RC_F64, declared = RC_F64;
+    const rc_builtin *builtin = rc_builtin_find(name, &type);
+    if (!builtin || clang_Cursor_getNumArguments(call) != builtin->arity)
+        return false;
+    /* Overloaded functions have the precision of their result. */
+    if (!builtin->integral && rc_ctype_number(rc_ctype_of(call), &declared) &&
+        rc_type_is_real(declared))
+        type = declared;
+    const rc_expr *arguments[RC_MAX_ARITY] = {0};
+    bool known = true;
+    for (int i = 0; i < builtin->arity; i++) {
+        arguments[i] = rc_lower_value(x, clang_Cursor_getArgument(call, i)).number;
+        known &= arguments[i] != NULL;
+    }
+    *out = (rc_operand){.number = known ? rc_expr_call(x->arena, builtin, type, arguments) : NULL};
+    return true;
+}
+
+bool rc_lower_library(rc_lowering *x, CXCursor call, const char *name, rc_operand *out)
+{
+    return rc_lower_listed(x, call, name, functions, out) ||
+           rc_lower_mathematics(x, call, name, out);
+}

@@ -1,0 +1,183 @@
+/* The state of lowering: its limits, refusals, assumptions and output. */
+#include <string.h>
+
+#include "model/extract/module/lower.h"
+#include "model/support/error.h"
+
+enum {
+    MAX_DEPTH = 1200,
+    MAX_WORK = 250000,
+    MAX_VARIABLES = 30000,
+};
+
+rc_lowering *rc_lowering_create(rc_project *project, const char *name, GHashTable *indexed,
+                                rc_error *err)
+{
+    const rc_unit *unit = project->units->pdata[0];
+    rc_descriptor *descriptor = rc_descriptor_create(name, unit->path);
+    rc_arena *arena = descriptor->arena;
+    rc_lowering *x = RC_NEW(arena, rc_lowering, 1);
+    *x = (rc_lowering){
+        .code = {.descriptor = descriptor, .arena = arena, .symbols = rc_arena_pointers(arena)},
+        .arena = arena,
+        .project = project,
+        .err = err,
+        .indexed = indexed,
+        .in = {.out = rc_arena_pointers(arena), .deferred = rc_arena_pointers(arena)},
+        .prologue = rc_arena_pointers(arena),
+        .declared = rc_cursor_table(),
+        .globals = g_hash_table_new(g_str_hash, g_str_equal),
+        .scope = rc_arena_array(arena, sizeof(rc_name)),
+        .cells = rc_arena_pointers(arena),
+        .arrivals = rc_arena_array(arena, sizeof(rc_arrival)),
+        .costs = g_hash_table_new(g_str_hash, g_str_equal),
+        .described = rc_arena_pointers(arena),
+        .arguments = rc_arena_pointers(arena),
+        .parameters = rc_arena_pointers(arena),
+        .adapter_setup = g_string_new(""),
+        .runnable = project->language == RC_LANGUAGE_C,
+    };
+    return x;
+}
+
+void rc_lowering_destroy(rc_lowering *x)
+{
+    if (!x)
+        return;
+    g_hash_table_unref(x->declared);
+    g_hash_table_unref(x->globals);
+    g_hash_table_unref(x->costs);
+    g_string_free(x->adapter_setup, true);
+    rc_descriptor_destroy(x->code.descriptor);
+}
+
+static bool is_main_file(const rc_lowering *x, CXFile file)
+{
+    return clang_File_isEqual(file, ((const rc_unit *)x->project->units->pdata[0])->file);
+}
+
+static void refuse_at(rc_lowering *x, rc_location at, const char *why)
+{
+    const char *source = x->code.descriptor->path;
+    if (x->stop != RC_GOING)
+        return;
+    x->stop = RC_STOP_REFUSED;
+    if (!at.file)
+        rc_error_set(x->err, "%s: %s", source, why);
+    else if (is_main_file(x, at.file))
+        rc_error_set(x->err, "%s:%u: %s", source, at.line, why);
+    else
+        rc_error_set(x->err, "%s:%u: %s (reached from %s:%d)",
+                     rc_cursor_string(x->arena, clang_getFileName(at.file)), at.line, why, source,
+                     x->line);
+}
+
+void rc_refuse(rc_lowering *x, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *why = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    refuse_at(x, rc_location_of(clang_getCursorLocation(x->at)), why);
+}
+
+void rc_refuse_mark(rc_lowering *x, const rc_mark *mark, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *why = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    refuse_at(x, mark->at, why);
+}
+
+void rc_assume(rc_lowering *x, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    GPtrArray *assumptions = x->code.descriptor->assumptions;
+    if (x->stop == RC_GOING &&
+        !g_ptr_array_find_with_equal_func(assumptions, text, g_str_equal, NULL))
+        g_ptr_array_add(assumptions, rc_arena_printf(x->arena, "%s", text));
+}
+
+bool rc_count_work(rc_lowering *x)
+{
+    if (++x->work > MAX_WORK || x->code.symbols->len > MAX_VARIABLES)
+        rc_refuse(x,
+                  "with its calls inlined, the function has more than %d parts or %d variables; "
+                  "choose a smaller one with --function, or state a helper's cost with "
+                  "`// roofcast: cost(name) = 100 flops`",
+                  MAX_WORK, MAX_VARIABLES);
+    return x->stop == RC_GOING;
+}
+
+bool rc_enter(rc_lowering *x, CXCursor cursor)
+{
+    if (x->stop != RC_GOING)
+        return false;
+    x->at = cursor;
+    if (x->depth == MAX_DEPTH)
+        rc_refuse(x, "this is nested more than %d deep; split it into several statements",
+                  MAX_DEPTH);
+    x->depth += rc_count_work(x);
+    return x->stop == RC_GOING;
+}
+
+void rc_leave(rc_lowering *x, CXCursor outer)
+{
+    x->depth--;
+    x->at = outer;
+}
+
+void rc_emit(rc_lowering *x, rc_stmt *stmt)
+{
+    g_ptr_array_add(x->in.out, stmt);
+}
+
+void rc_emit_assign(rc_lowering *x, const rc_expr *target, const rc_expr *value)
+{
+    if (!rc_expr_equal(target, value))
+        rc_emit(x, rc_code_assign(&x->code, target, RC_OP_NONE, value, x->line));
+}
+
+const rc_expr *rc_emit_temporary(rc_lowering *x, const char *name, const rc_expr *value)
+{
+    if (value->kind == RC_EXPR_CONSTANT)
+        return value;
+    const rc_expr *temporary = rc_code_temporary(&x->code, name, value->type, x->line);
+    rc_emit_assign(x, temporary, value);
+    return temporary;
+}
+
+GPtrArray *rc_begin_list(rc_lowering *x)
+{
+    GPtrArray *outer = x->in.out;
+    x->in.out = rc_arena_pointers(x->arena);
+    return outer;
+}
+
+GPtrArray *rc_end_list(rc_lowering *x, GPtrArray *outer)
+{
+    GPtrArray *list = x->in.out;
+    x->in.out = outer;
+    return list;
+}
+
+rc_join *rc_join_create(rc_lowering *x, const char *name)
+{
+    rc_join *join = RC_NEW(x->arena, rc_join, 1);
+    if (name) {
+        char *label = rc_arena_printf(x->arena, "%s_%d", name, ++x->label_count);
+        join->label = g_strcanon(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    }
+    return join;
+}
+
+void rc_note_line(rc_lowering *x, CXCursor cursor)
+{
+    rc_location at = rc_location_of(clang_getCursorLocation(cursor));
+    if (is_main_file(x, at.file))
+        x->line = (int)at.line;
+}

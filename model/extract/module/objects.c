@@ -1,0 +1,336 @@
+/* Creates the objects of the source, and the descriptor's variables behind them. */
+#include <string.h>
+
+#include "model/extract/module/lower.h"
+
+rc_origin rc_origin_local(rc_lowering *x, const char *name, bool generated)
+{
+    return (rc_origin){.name = name,
+                       .scope = RC_SCOPE_LOCAL,
+                       .born = ++x->code.clock,
+                       .loop_depth = x->in.loop_depth,
+                       .generated = generated,
+                       .is_restrict = true};
+}
+
+static bool is_input(const rc_origin *origin)
+{
+    return origin->scope <= RC_SCOPE_GLOBAL;
+}
+
+const rc_expr *rc_unknown_length(rc_lowering *x)
+{
+    const rc_expr *pin = rc_code_temporary(&x->code, "length", RC_I64, x->line);
+    rc_symbol_of(&x->code, pin->variable)->is_pin = true;
+    return pin;
+}
+
+const rc_expr *rc_pin(rc_lowering *x, const rc_expr *value)
+{
+    if (value->kind == RC_EXPR_CONSTANT)
+        return value;
+    const rc_expr *pin = rc_emit_temporary(x, "length", value);
+    rc_symbol_of(&x->code, pin->variable)->is_pin = true;
+    return pin;
+}
+
+/* libclang visits the lengths of a declarator innermost first, after the name of its base type. */
+static void collect_lengths(rc_lowering *x, CXCursor cursor, int skipped, GArray *out)
+{
+    rc_cursors children = rc_cursor_children(x->arena, cursor);
+    for (int i = 0; i < children.count - skipped; i++) {
+        CXCursor named = clang_getCursorReferenced(children.items[i]);
+        if (children.items[i].kind == CXCursor_TypeRef && named.kind == CXCursor_TypedefDecl)
+            collect_lengths(x, named, 0, out);
+        else if (clang_isExpression(children.items[i].kind))
+            g_array_append_val(out, children.items[i]);
+    }
+}
+
+static int array_levels(CXType type, CXType *levels)
+{
+    int count = 0;
+    for (; rc_ctype_is_array(type) || type.kind == CXType_Pointer; type = rc_ctype_inner(type)) {
+        if (rc_ctype_is_array(type) && count < RC_MAX_RANK)
+            levels[count++] = type;
+    }
+    return count;
+}
+
+rc_dimensions rc_dimensions_of(rc_lowering *x, CXCursor cursor, CXType type, int skipped)
+{
+    CXType levels[RC_MAX_RANK];
+    rc_dimensions out = {.count = array_levels(type, levels)};
+    g_autoptr(GArray) written = g_array_new(false, false, sizeof(CXCursor));
+    if (out.count > 0 && !clang_Cursor_isNull(cursor))
+        collect_lengths(x, cursor, skipped, written);
+
+    for (int d = 0; d < out.count; d++) {
+        guint position = out.count - 1 - d;
+        if (levels[d].kind == CXType_ConstantArray)
+            out.lengths[d] = rc_algebra_int(x->arena, clang_getArraySize(levels[d]));
+        else if (levels[d].kind == CXType_VariableArray && position < written->len)
+            out.lengths[d] =
+                rc_pin(x, rc_lower_number(x, g_array_index(written, CXCursor, position)));
+        else if (d == 0)
+            out.lengths[d] = rc_unknown_length(x);
+        else
+            rc_refuse(x, "the length of this array type cannot be seen; write it out");
+        if (!out.lengths[d])
+            out.lengths[d] = rc_unknown_length(x);
+    }
+    return out;
+}
+
+static const char *member_name(rc_lowering *x, const char *prefix, const char *name)
+{
+    return rc_arena_printf(x->arena, "%s%s%s", prefix, *prefix && *name ? "_" : "", name);
+}
+
+/* Pointers, unions and bit-fields are left out, as padding. */
+static void add_fields(rc_lowering *x, CXType record, const char *prefix, int offset, GArray *out)
+{
+    rc_cursors members = rc_ctype_fields(x->arena, record);
+    for (int i = 0; i < members.count && !rc_ctype_is_union(record); i++) {
+        CXCursor member = members.items[i];
+        int rank = 0;
+        CXType whole = rc_ctype_of(member), element = rc_ctype_element(whole, &rank);
+        rc_field field = {.name = member_name(x, prefix, rc_cursor_field_name(x->arena, member)),
+                          .offset_bytes =
+                              offset + (int)(clang_Cursor_getOffsetOfField(member) / 8)};
+        if (element.kind == CXType_Record && rank == 0) {
+            add_fields(x, element, field.name, field.offset_bytes, out);
+        } else if (rc_ctype_number(element, &field.type) && !clang_Cursor_isBitField(member) &&
+                   clang_Type_getSizeOf(whole) > 0) {
+            field.count = (int)(clang_Type_getSizeOf(whole) / clang_Type_getSizeOf(element));
+            g_array_append_val(out, field);
+        }
+    }
+}
+
+static rc_variable *declare_variable(rc_lowering *x, const rc_origin *origin, rc_type type)
+{
+    rc_variable *variable = rc_code_declare(&x->code, origin->name, origin->scope, type, x->line);
+    rc_symbol *symbol = rc_symbol_of(&x->code, variable);
+    symbol->born = origin->born;
+    symbol->generated = origin->generated;
+    symbol->path = origin->path;
+    return variable;
+}
+
+static const char *spelling(rc_lowering *x, CXType type)
+{
+    return rc_cursor_string(x->arena, clang_getTypeSpelling(type));
+}
+
+static rc_type number_type(rc_lowering *x, const rc_object *object)
+{
+    rc_type type = RC_F64;
+    if (!rc_ctype_number(object->type, &type))
+        rc_refuse(x,
+                  "`%s` is of type %s, which cannot be analysed; use integers, reals and structs "
+                  "of them, or write a counts descriptor",
+                  object->origin.name, spelling(x, object->type));
+    if (object->type.kind == CXType_LongDouble) {
+        rc_assume(x, "long double is treated as double");
+        x->runnable &= !is_input(&object->origin);
+    }
+    return type;
+}
+
+/* `outer` comes before the levels of `type`, and may be NULL. Each pointer adds a level of rows. */
+static void make_array(rc_lowering *x, rc_object *object, const rc_expr *outer, CXType type,
+                       const rc_dimensions *dimensions)
+{
+    rc_dimensions shape = {.count = outer != NULL, .lengths = {outer}};
+    bool rows = false;
+    for (int next = 0; rc_ctype_is_array(type) || type.kind == CXType_Pointer;
+         type = rc_ctype_inner(type)) {
+        if (shape.count == RC_MAX_RANK) {
+            rc_refuse(x, "`%s` has more than %d dimensions", object->origin.name, RC_MAX_RANK);
+            break;
+        }
+        rows |= type.kind == CXType_Pointer;
+        shape.lengths[shape.count++] =
+            type.kind == CXType_Pointer ? rc_unknown_length(x) : dimensions->lengths[next++];
+    }
+    object->kind = RC_OBJECT_ARRAY;
+    object->type = type;
+    bool text = rows && (type.kind == CXType_Char_S || type.kind == CXType_Char_U);
+    bool untyped = type.kind == CXType_Void || type.kind == CXType_FunctionProto;
+    object->outside = text && strcmp(object->origin.name, "argv") == 0;
+
+    bool record = type.kind == CXType_Record;
+    rc_variable *array =
+        declare_variable(x, &object->origin, record || untyped ? RC_U8 : number_type(x, object));
+    object->variable = array;
+    array->rank = shape.count;
+    memcpy(array->shape, shape.lengths, sizeof shape.lengths);
+    array->pointer_rows = rows;
+    array->may_alias = !object->origin.is_restrict;
+    array->loop_depth = object->origin.loop_depth;
+    if (record) {
+        GArray *fields = rc_arena_array(x->arena, sizeof(rc_field));
+        add_fields(x, type, "", 0, fields);
+        array->fields = (const void *)fields->data;
+        array->field_count = (int)fields->len;
+        array->element_bytes = (int)MAX(clang_Type_getSizeOf(type), 1);
+    }
+}
+
+static void make_single(rc_lowering *x, rc_object *object, CXType type)
+{
+    object->type = type;
+    object->kind = type.kind == CXType_Record ? RC_OBJECT_STRUCT : RC_OBJECT_SCALAR;
+    if (object->kind == RC_OBJECT_SCALAR)
+        object->variable = declare_variable(x, &object->origin, number_type(x, object));
+}
+
+static const char *key_of(const rc_object *object)
+{
+    return object->origin.key ? object->origin.key : object->origin.name;
+}
+
+/* `int *n` and `struct grid *g` usually point to one thing, whose values may then be sizes. */
+static bool may_be_single(rc_lowering *x, const rc_object *object, CXType pointee)
+{
+    rc_type type = RC_F64;
+    if (g_hash_table_contains(x->indexed, key_of(object)))
+        return false;
+    if (!is_input(&object->origin))
+        return pointee.kind == CXType_Record && object->bytes &&
+               rc_algebra_is(object->bytes, clang_Type_getSizeOf(pointee));
+    return pointee.kind == CXType_Record ||
+           (rc_ctype_number(pointee, &type) && !rc_type_is_real(type) && rc_type_bytes(type) >= 4);
+}
+
+/* An adapter keeps the single thing in a variable of its own, and points to that. */
+static void hold_single(rc_lowering *x, rc_object *object, CXType type)
+{
+    const char *holder = rc_arena_printf(x->arena, "rc_held_%d", ++x->label_count);
+    g_string_append_printf(x->adapter_setup, "    static %s %s;\n    RC_SET(%s, &%s);\n",
+                           spelling(x, clang_getUnqualifiedType(type)), holder, object->origin.path,
+                           holder);
+    object->origin.path = holder;
+}
+
+void rc_object_retype(rc_lowering *x, rc_object *object, CXType pointee,
+                      const rc_dimensions *dimensions)
+{
+    if (may_be_single(x, object, pointee)) {
+        object->guessed = true;
+        if (is_input(&object->origin))
+            hold_single(x, object, pointee);
+        make_single(x, object, pointee);
+        return;
+    }
+    make_array(x, object, rc_unknown_length(x), pointee, dimensions);
+    if (!object->bytes)
+        return;
+
+    int rank = 0;
+    const rc_expr *row =
+        rc_algebra_int(x->arena, MAX(clang_Type_getSizeOf(rc_ctype_element(pointee, &rank)), 1));
+    for (int d = 0; d < rank && d < dimensions->count; d++)
+        row = rc_expr_binary(x->arena, RC_OP_MULTIPLY, row, dimensions->lengths[d]);
+    object->variable->shape[0] = rc_expr_binary(x->arena, RC_OP_DIVIDE, object->bytes, row);
+}
+
+static rc_place *input_target(rc_lowering *x, const rc_object *pointer, const rc_expr *length)
+{
+    CXType pointee = rc_ctype_inner(pointer->type);
+    if (pointee.kind == CXType_FunctionProto || pointee.kind == CXType_FunctionNoProto)
+        return rc_place_create(x, RC_PLACE_UNSET, NULL);
+    if (strstr(spelling(x, pointee), "_IO_FILE")) {
+        x->runnable &= pointer->origin.scope == RC_SCOPE_GLOBAL;
+        return rc_place_create(x, RC_PLACE_OUTSIDE, NULL);
+    }
+    rc_object *object = RC_NEW(x->arena, rc_object, 1);
+    *object = (rc_object){.kind = RC_OBJECT_UNTYPED, .origin = pointer->origin};
+    object->origin.scope = RC_SCOPE_PARAMETER;
+    if (length)
+        make_array(x, object, length, pointee, &pointer->pointee);
+    else if (pointee.kind != CXType_Void)
+        rc_object_retype(x, object, pointee, &pointer->pointee);
+    return rc_place_first(x, object);
+}
+
+static void make_pointer(rc_lowering *x, rc_object *object, const rc_dimensions *dimensions)
+{
+    bool declared_as_array = rc_ctype_is_array(object->type) && dimensions->count > 0;
+    object->kind = RC_OBJECT_POINTER;
+    object->pointee.count = dimensions->count - declared_as_array;
+    memcpy(object->pointee.lengths, dimensions->lengths + declared_as_array,
+           object->pointee.count * sizeof *dimensions->lengths);
+    object->initial =
+        is_input(&object->origin)
+            ? input_target(x, object, declared_as_array ? dimensions->lengths[0] : NULL)
+            : rc_place_create(x, RC_PLACE_UNSET, NULL);
+    object->target = object->initial;
+    object->cell = x->cells->len;
+    g_ptr_array_add(x->cells, object);
+}
+
+rc_object *rc_object_create(rc_lowering *x, rc_origin origin, CXType type,
+                            const rc_dimensions *dimensions)
+{
+    rc_dimensions constant = {0};
+    if (!dimensions) {
+        constant = rc_dimensions_of(x, clang_getNullCursor(), type, 0);
+        dimensions = &constant;
+    }
+    rc_object *object = RC_NEW(x->arena, rc_object, 1);
+    *object = (rc_object){.origin = origin, .type = type};
+    if (type.kind == CXType_Pointer || (rc_ctype_is_array(type) && origin.is_parameter)) {
+        make_pointer(x, object, dimensions);
+    } else if (rc_ctype_is_array(type)) {
+        object->origin.is_restrict = true;
+        make_array(x, object, NULL, type, dimensions);
+    } else {
+        make_single(x, object, type);
+    }
+    return object;
+}
+
+const rc_place *rc_object_member(rc_lowering *x, rc_object *object, const char *name, CXType type,
+                                 bool is_restrict)
+{
+    if (!object->members)
+        object->members = rc_arena_array(x->arena, sizeof(rc_name));
+    for (guint i = 0; i < object->members->len; i++) {
+        if (strcmp(g_array_index(object->members, rc_name, i).name, name) == 0)
+            return g_array_index(object->members, rc_name, i).place;
+    }
+    if (object->members->len > 0 && rc_ctype_is_union(object->type))
+        rc_refuse(x, "the union `%s` is used through more than one member; use separate variables",
+                  object->origin.name);
+
+    rc_origin origin = object->origin;
+    origin.name = member_name(x, origin.name, name);
+    origin.is_parameter = origin.is_anonymous = false;
+    origin.key = NULL;
+    origin.is_restrict = is_restrict;
+    if (is_input(&origin)) {
+        origin.path = rc_arena_printf(x->arena, "%s%s%s", origin.path, *name ? "." : "", name);
+        origin.scope = RC_SCOPE_PARAMETER;
+        x->runnable &= !rc_ctype_is_array(type);
+    }
+    rc_object *member = rc_object_create(x, origin, type, NULL);
+    member->parent = object;
+    rc_name entry = {name, rc_place_create(x, RC_PLACE_OBJECT, member)};
+    g_array_append_val(object->members, entry);
+    return entry.place;
+}
+
+bool rc_object_is_outside(const rc_object *object)
+{
+    return object && (object->outside || rc_object_is_outside(object->parent));
+}
+
+void rc_object_needs_array(rc_lowering *x, const rc_object *object, const char *why)
+{
+    if (x->stop == RC_GOING && object->guessed &&
+        g_hash_table_add(x->indexed, g_strdup(key_of(object))))
+        x->stop = RC_STOP_RESTART;
+    rc_refuse(x, "`%s` is not an array, but %s", object->origin.name, why);
+}

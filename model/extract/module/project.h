@@ -1,0 +1,68 @@
+/* The files of the user's program: compiler arguments, parsing, and finding functions. */
+#ifndef RC_EXTRACT_PROJECT_H
+#define RC_EXTRACT_PROJECT_H
+
+#include "model/extract/module/cursor.h"
+#include "roofcast/descriptor.h"
+
+typedef enum {
+    RC_LANGUAGE_C,
+    RC_LANGUAGE_CUDA,
+    RC_LANGUAGE_OPENCL,
+} rc_language;
+
+/** One parsed source file with its headers. */
+typedef struct {
+    const char *path;
+    CXTranslationUnit tree;
+    CXFile file;
+    GArray *functions;   /**< Of CXCursor: the definitions outside system headers. */
+    GArray *expansions;  /**< Of CXCursor: the uses of macros outside system headers. */
+    GHashTable *macros;  /**< Name to CXCursor *: the last definition. */
+    GHashTable *globals; /**< Name to CXCursor *: variables and enumeration constants. */
+} rc_unit;
+
+/** An entry of compile_commands.json. */
+typedef struct {
+    const char *path;
+    GPtrArray *arguments;
+} rc_build_entry;
+
+typedef struct {
+    rc_arena *arena;
+    const rc_source_options *options;
+    rc_language language;
+    CXIndex index;
+    GPtrArray *units;     /**< The first is the file that the user named. */
+    GArray *database;     /**< Of rc_build_entry. */
+    GPtrArray *arguments; /**< That compile the first unit. */
+    const char *database_path;
+    GHashTable *marks; /**< A statement's or function's CXCursor * to a GPtrArray of rc_mark *. */
+} rc_project;
+
+/** Fails at the first error in the source: libclang would go on, with loops missing. */
+rc_status rc_project_open(const char *path, const rc_source_options *options, rc_project **out,
+                          rc_error *err);
+void rc_project_close(rc_project *project);
+
+rc_unit *rc_project_unit_of(const rc_project *project, CXCursor cursor);
+
+/** The function to extract. `guessed` is set if there were others and its name did not decide. */
+rc_status rc_project_choose(rc_project *project, CXCursor *function, bool *guessed, rc_error *err);
+
+/** The definition of a declared function, or a null cursor. It may parse other files: those of
+ *  compile_commands.json, and the .c file beside the header that has the declaration. */
+rc_status rc_project_definition(rc_project *project, CXCursor declaration, CXCursor *out,
+                                rc_error *err);
+
+/** Whether the function is a CUDA or OpenCL kernel. */
+bool rc_project_is_kernel(const rc_project *project, CXCursor function);
+
+/** Reads the nearest compile_commands.json, if there is one, into `database`. */
+rc_status rc_database_read(rc_project *project, const char *source, rc_error *err);
+
+/** Appends those of `arguments` that affect parsing, with paths resolved against `folder`. */
+void rc_arguments_filter(rc_arena *arena, const char *const *arguments, size_t count,
+                         const char *folder, GPtrArray *out);
+
+#endif
