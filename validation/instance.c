@@ -267,7 +267,7 @@ static rc_status bind(rc_instance *instance, const rc_variable *input,
         status = build_rows(instance, input, &table_bytes, err);
     if (status == RC_OK && global->is_pointer)
         memcpy(global->address, &instance->arguments[input->id], sizeof(void *));
-    else if (status == RC_OK && global->address)
+    else if (status == RC_OK && global->address && table_bytes > 0)
         memcpy(global->address, instance->arguments[input->id],
                MIN(table_bytes, global->size_bytes));
     return status;

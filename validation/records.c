@@ -215,7 +215,7 @@ static rc_status read_row(reader *r, row_reader read_rest)
     rc_run run = rc_run_blank();
     const char *text = rc_table_cell(r->table, r->row, "sizes");
     g_auto(GStrv) words = g_strsplit_set(text, " \t", MAX_SIZES);
-    g_autofree rc_size *sizes = g_new(rc_size, g_strv_length(words) + 1);
+    rc_size sizes[MAX_SIZES];
     run.app = rc_table_cell(r->table, r->row, "app");
     run.sizes = sizes;
     if (!run.app[0])

@@ -104,13 +104,15 @@ rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
 
 rc_error_summary rc_errors_summarise(const double *errors, size_t count)
 {
-    g_autofree double *known = g_new(double, count + 1);
+    double *known = g_new(double, count + 1);
     size_t n = 0;
     for (size_t i = 0; i < count; i++)
         if (!isnan(errors[i]))
             known[n++] = errors[i];
-    return (rc_error_summary){.count = n,
-                              .mean = rc_mean(known, n),
-                              .median = rc_median(known, n),
-                              .p90 = rc_quantile(known, n, 0.9)};
+    rc_error_summary summary = {.count = n,
+                                .mean = rc_mean(known, n),
+                                .median = rc_median(known, n),
+                                .p90 = rc_quantile(known, n, 0.9)};
+    g_free(known);
+    return summary;
 }

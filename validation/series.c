@@ -31,10 +31,9 @@ static rc_timing summarise(const double *times, const double *parts, size_t coun
 
 rc_status rc_series_run(const rc_series *series, rc_timing *out, rc_error *err)
 {
-    g_autofree double *times = g_new(double, MAX_SAMPLES);
-    g_autofree double *parts = g_new(double, MAX_SAMPLES);
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(double));
     double start_s = series->clock_s();
-    size_t count = 0;
     bool warm = false, enough = false;
     while (!enough) {
         rc_sample sample = {0};
@@ -44,13 +43,14 @@ rc_status rc_series_run(const rc_series *series, rc_timing *out, rc_error *err)
         double spent_s = series->clock_s() - start_s;
         if (warm || sample.time_s > cold_call_s) {
             /* An empty call can be quicker than the clock's tick. */
-            times[count] = fmax(sample.time_s, 1e-9);
-            parts[count++] = sample.part_s;
+            sample.time_s = fmax(sample.time_s, 1e-9);
+            g_array_append_val(times, sample.time_s);
+            g_array_append_val(parts, sample.part_s);
         }
         warm = spent_s >= warm_up_share * series->budget_s;
         size_t wanted = sample.time_s > long_call_s ? 1 : MIN_SAMPLES;
-        enough = count == MAX_SAMPLES || (count >= wanted && spent_s >= series->budget_s);
+        enough = times->len == MAX_SAMPLES || (times->len >= wanted && spent_s >= series->budget_s);
     }
-    *out = summarise(times, parts, count);
+    *out = summarise((const double *)times->data, (const double *)parts->data, times->len);
     return RC_OK;
 }

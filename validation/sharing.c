@@ -149,7 +149,7 @@ static const rc_split *find_split(rc_sharing *sharing, int kernel, int64_t trips
         sharing->split_arena = rc_arena_create();
     }
     guint count = sharing->binding->descriptor->variables->len;
-    g_autofree double *values = g_new(double, count);
+    double *values = RC_NEW(sharing->split_arena, double, count);
     for (guint id = 0; id < count; id++)
         values[id] = NAN;
     for (size_t i = 0; i < pair_count; i++)
