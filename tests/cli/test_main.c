@@ -51,6 +51,7 @@ static void completion_offers_commands_options_and_values(void **state)
     assert_string_equal(roofcast_ok("--complete", "devices", "--fo").out, "--format\n");
     assert_string_equal(roofcast_ok("--complete", "devices", "--format", "").out,
                         "table\njson\ncsv\n");
+    assert_contains(roofcast_ok("--complete", "predict", "a.c", "--machine", "h1").out, "h100\n");
     assert_string_equal(roofcast_ok("--complete", "devices", "a").out, "");
 }
 

@@ -1,0 +1,100 @@
+/* roofcast predict: the time of one call on each device. */
+#include "cli/predict/forecast.h"
+
+static rc_status predict_case(cli_forecast *forecast, size_t index,
+                              const rc_predict_options *options, rc_error *err)
+{
+    g_autoptr(rc_workload) workload = NULL;
+    rc_status status =
+        rc_workload_create(forecast->descriptor, cli_sweep_case(forecast->sweep, index),
+                           forecast->sweep->size_count, &workload, err);
+    for (size_t t = 0; status == RC_OK && t < forecast->machines->target_count; t++) {
+        const cli_target *target = &forecast->machines->targets[t];
+        rc_prediction *prediction = NULL;
+        status = rc_predict(workload, target->profile, target->device->device, options, &prediction,
+                            err);
+        g_ptr_array_add(forecast->predictions, prediction);
+    }
+    return status;
+}
+
+static rc_status predict_all(cli_forecast *forecast, const cli_args *args, rc_error *err)
+{
+    rc_predict_options options = {
+        .threads = args->threads,
+        .cflags = args->cflags,
+        .all_cores = cli_flag(args, "all-cores"),
+        .pinned = cli_flag(args, "pinned"),
+    };
+    size_t case_count = forecast->sweep->case_count;
+    rc_status status = RC_OK;
+    for (size_t i = 0; status == RC_OK && i < case_count; i++) {
+        g_autofree char *sizes = cli_forecast_sizes(forecast, i);
+        if (i > 0)
+            cli_progress((double)i / case_count, sizes, NULL);
+        status = predict_case(forecast, i, &options, err);
+        if (status != RC_OK && i > 0)
+            cli_error_set(err, "%s (at %s)", err->message, sizes);
+    }
+    cli_progress_end();
+    return status;
+}
+
+static void destroy_prediction(void *prediction)
+{
+    rc_prediction_destroy(prediction);
+}
+
+static rc_status run(const cli_args *args, rc_error *err)
+{
+    g_autoptr(rc_descriptor) descriptor = NULL;
+    g_autoptr(cli_machines) machines = NULL;
+    rc_status status = rc_descriptor_load(args->inputs[0], &args->source, &descriptor, err);
+    if (status == RC_OK)
+        status = cli_machines_load(args, &machines, err);
+    if (status != RC_OK)
+        return status;
+
+    g_autoptr(GPtrArray) predictions = g_ptr_array_new_with_free_func(destroy_prediction);
+    cli_forecast forecast = {descriptor, &args->sizes, machines, predictions};
+    status = predict_all(&forecast, args, err);
+    if (status != RC_OK)
+        return status;
+    if (args->format == CLI_TABLE) {
+        cli_forecast_print(&forecast, cli_flag(args, "explain"));
+    } else {
+        g_autoptr(json_t) results = cli_forecast_results(&forecast);
+        cli_print_results(args->format, results, NULL);
+    }
+    return args->html ? cli_forecast_save_page(&forecast, args->html, err) : RC_OK;
+}
+
+const cli_command cli_command_predict = {
+    .name = "predict",
+    .summary = "Predict a function's time on each device",
+    .operands = "INPUT",
+    .details =
+        "INPUT is a source file or a descriptor. On a CPU the prediction is for the function "
+        "as written; on a GPU, for its plain port, with one thread for each iteration of a "
+        "parallel loop. The code is never run, and the devices need not be present.",
+    .examples =
+        (const char *const[]){
+            "roofcast predict apps/linear_algebra/gemm.c -s n=2000 --machine h100",
+            "roofcast predict apps/stencils/jacobi2d.c -s n=4096 -s steps=100 --explain",
+            "roofcast predict apps/streaming/dot.c -s n=1e3..1e9 --machine h100 --html dot.html",
+            NULL,
+        },
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .groups = CLI_SIZES | CLI_SOURCE | CLI_MACHINES | CLI_DEVICES | CLI_THREADS | CLI_COMPILER |
+              CLI_FORMAT | CLI_HTML,
+    .options =
+        (const cli_option[]){
+            {.name = "explain", .help = "Also print each kernel's limits, and the assumptions"},
+            {.name = "all-cores",
+             .help = "On the CPU, also run in parallel the loops that have no directive but could"},
+            {.name = "pinned", .help = "Copy from pinned rather than pageable memory"},
+            {0},
+        },
+    .run = run,
+};
