@@ -265,7 +265,7 @@ static rc_status bind(rc_instance *instance, const rc_variable *input,
     instance->arguments[input->id] = *data;
     if (status == RC_OK && has_rows)
         status = build_rows(instance, input, &table_bytes, err);
-    if (status == RC_OK && global->is_pointer)
+    if (status == RC_OK && global->address && global->is_pointer)
         memcpy(global->address, &instance->arguments[input->id], sizeof(void *));
     else if (status == RC_OK && global->address && table_bytes > 0)
         memcpy(global->address, instance->arguments[input->id],

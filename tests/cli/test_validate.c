@@ -1,0 +1,150 @@
+/* `roofcast validate` and `roofcast port`, as a user runs them. */
+#include <math.h>
+
+#include "tests/support/browser.h"
+#include "tests/support/command.h"
+#include "tests/support/stand_in.h"
+
+#define TRIAD "apps/streaming/triad.c"
+#define GEMV "apps/linear_algebra/gemv.c"
+#define CORPUS "--machine", "h100", "--measured", "validation/data/h100/times.csv"
+#define BRIEFLY "--budget", "1e-6", "--no-energy"
+
+static double summary_figure(command_run run, const char *figure, const char *statistic)
+{
+    json_t *summary = json_array_get(json_object_get(run.json, "summary"), 0);
+    return json_number_value(json_object_get(json_object_get(summary, figure), statistic));
+}
+
+static void recorded_runs_are_set_against_what_predict_gives(void **state)
+{
+    (void)state;
+    command_run run =
+        roofcast_ok("validate", TRIAD, CORPUS, "--device", "cuda:0", "--format", "json");
+    json_t *predicted = roofcast_results("predict", TRIAD, "-s", "n=20000", "--machine", "h100",
+                                         "--device", "cuda:0");
+    double predicted_s = result_number(predicted, 0, "compute_s"), sum = 0;
+    assert_int_equal(json_array_size(run.results), 4);
+    assert_near(result_number(run.results, 0, "predicted_s"), predicted_s, 1e-9);
+    assert_near(result_number(run.results, 0, "measured_s"), 9.892e-6, 1e-9);
+    assert_near(result_number(run.results, 0, "error"), fabs(predicted_s / 9.892e-6 - 1), 1e-6);
+    assert_true(json_is_true(result_field(run.results, 0, "correct")));
+    for (size_t i = 0; i < 4; i++)
+        sum += result_number(run.results, i, "error");
+    assert_near(summary_figure(run, "error", "mean"), sum / 4, 1e-6);
+    assert_true(summary_figure(run, "roofline_error", "mean") > sum / 4);
+}
+
+static void sizes_select_among_recorded_runs(void **state)
+{
+    (void)state;
+    assert_int_equal(json_array_size(roofcast_results("validate", TRIAD, CORPUS, "-s", "n=2e4")),
+                     2);
+    assert_contains(roofcast_exits(2, "validate", TRIAD, CORPUS, "-s", "n=7").err,
+                    "no case of triad");
+}
+
+static void max_error_is_a_gate(void **state)
+{
+    (void)state;
+    assert_contains(roofcast_ok("validate", TRIAD, CORPUS, "--max-error", "1000%").out,
+                    "90th percentile");
+    command_run run = roofcast_exits(1, "validate", TRIAD, CORPUS, "--max-error", "1e-9");
+    assert_contains(run.out, "triad");
+    assert_contains(run.err, "above --max-error");
+    roofcast_exits(2, "validate", TRIAD, CORPUS, "--max-error", "small");
+}
+
+static void runs_are_recorded_without_a_profile_and_read_back(void **state)
+{
+    (void)state;
+    const char *path = scratch_file("runs.csv", NULL);
+    command_run live =
+        roofcast_ok("validate", TRIAD, GEMV, "-s", "n=100", "-s", "m=8,9", BRIEFLY, "--threads",
+                    "1", "--cflags", "-ffast-math", "-o", path, "--format", "json");
+    assert_int_equal(json_array_size(live.results), 3);
+    assert_true(isnan(result_number(live.results, 0, "predicted_s")));
+    assert_contains(live.err, "roofcast profile");
+
+    json_t *again =
+        roofcast_results("validate", TRIAD, GEMV, "--measured", path, "--machine", "h100");
+    assert_near(result_number(again, 2, "measured_s"), result_number(live.results, 2, "measured_s"),
+                1e-5);
+    assert_true(result_number(again, 2, "threads") == 1 &&
+                result_number(again, 2, "predicted_s") > 0);
+    assert_contains(result_text(again, 2, "cflags"), "-ffast-math");
+
+    assert_int_equal(json_array_size(roofcast_results("validate", GEMV, "--cases", path, BRIEFLY,
+                                                      "--label", "other", "-o", path)),
+                     2);
+    assert_contains(
+        roofcast_exits(2, "validate", GEMV, "--measured", path, "--machine", "h100").err,
+        "--label");
+    roofcast_ok("validate", GEMV, "--measured", path, "--machine", "h100", "--label", "other");
+}
+
+static void exit_statuses_tell_failures_apart(void **state)
+{
+    (void)state;
+    const char *overrun =
+        scratch_file("overrun.yaml", "name: overrun\nparameters: [int at, 'int x[16]']\n"
+                                     "steps: ['x[at] = 1']\n");
+    command_run crash =
+        roofcast_exits(1, "validate", overrun, "-s", "at=16", BRIEFLY, "--format", "json");
+    assert_true(json_is_false(result_field(crash.results, 0, "correct")));
+    assert_contains(roofcast_exits(2, "validate", TRIAD, BRIEFLY).err, "-s n=");
+    assert_contains(roofcast_exits(2, "validate", TRIAD, CORPUS, "--budget", "1").err, "--cases");
+    roofcast_exits(3, "validate", TRIAD, "-s", "n=9", "--device", "cuda:99");
+    json_t *large = roofcast_results("validate", GEMV, "-s", "m=1e8", "-s", "n=1e8");
+    assert_string_equal(result_text(large, 0, "outcome"), "too_large");
+    assert_true(isnan(result_number(large, 0, "measured_s")));
+}
+
+static void a_split_sweeps_the_share(void **state)
+{
+    (void)state;
+    require_device("opencl:0");
+    command_run run = roofcast_ok("validate", TRIAD, "-s", "n=1000", "--device", "opencl:0",
+                                  "--split", BRIEFLY, "--format", "json");
+    assert_int_equal(json_array_size(run.results), 11);
+    assert_near(result_number(run.results, 3, "gpu_share"), 0.3, 1e-12);
+    assert_near(result_number(run.results, 3, "bytes_in"), 2 * 8 * 300, 1e-12);
+    assert_between(result_number(json_object_get(run.json, "splits"), 0, "measured_share"), 0, 1);
+    assert_contains(roofcast_exits(2, "validate", "apps/streaming/transpose.c", "-s", "n=9",
+                                   "--device", "opencl:0", "--split")
+                        .err,
+                    "transpose.c:");
+}
+
+static void the_page_shows_the_errors(void **state)
+{
+    (void)state;
+    const char *path = scratch_file("validation.html", NULL);
+    roofcast_ok("validate", TRIAD, GEMV, CORPUS, "--html", path);
+    assert_contains(browser_check_page(path), "Predicted against measured on cuda:0");
+}
+
+static void port_prints_one_file_for_the_target(void **state)
+{
+    (void)state;
+    assert_contains(roofcast_ok("port", TRIAD, "--to", "cuda").out, "__global__ void");
+    assert_contains(roofcast_ok("port", TRIAD, "--to", "opencl").out, "__kernel void");
+    assert_contains(roofcast_ok("port", TRIAD, "--to", "openmp").out, "#pragma omp parallel for");
+    assert_contains(roofcast_exits(2, "port", TRIAD).err, "--to");
+    assert_contains(roofcast_exits(2, "port", TRIAD, "--to", "cdua").err, "cuda");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(recorded_runs_are_set_against_what_predict_gives),
+        cmocka_unit_test(sizes_select_among_recorded_runs),
+        cmocka_unit_test(max_error_is_a_gate),
+        cmocka_unit_test(runs_are_recorded_without_a_profile_and_read_back),
+        cmocka_unit_test(exit_statuses_tell_failures_apart),
+        cmocka_unit_test(a_split_sweeps_the_share),
+        cmocka_unit_test(the_page_shows_the_errors),
+        cmocka_unit_test(port_prints_one_file_for_the_target),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,193 @@
+/* Generated ports: every construct on every device, and the printed files on their own. */
+#include <string.h>
+
+#include "device/child.h"
+#include "roofcast/port.h"
+#include "tests/support/runs.h"
+#include "tests/support/stand_in.h"
+
+/* The answers are worked out by hand, so that a fault common to all dialects would show. */
+static const char sample[] = "name: sample\n"
+                             "parameters: [int n, 'double a[n][n]', 'int count[2]']\n"
+                             "locals: [int i, int j, double sum, int top]\n"
+                             "returns: double\n"
+                             "steps:\n"
+                             "- sum = 100\n"
+                             "- top = 0\n"
+                             "- kernel: sweep\n"
+                             "  for: [i = n - 1; i > -1; i--, j = 1; j < n; j += 2]\n"
+                             "  reduce: {sum: sum, top: max}\n"
+                             "  do:\n"
+                             "  - a[i][j] += 10 * i + j\n"
+                             "  - sum += a[i][j]\n"
+                             "  - top max= i * j\n"
+                             "  - atomic count[i % 2] += 1\n"
+                             "- if: top == 0\n"
+                             "  then: [return -1]\n"
+                             "- return sum + top\n";
+
+static const char driver[] =
+    "#include <stdio.h>\n"
+    "double sample(int n, double *a, int *count);\n"
+    "int main(void) {\n"
+    "    static double a[25];\n"
+    "    int count[2] = {0, 50};\n"
+    "    double result = sample(5, a, count);\n"
+    "    printf(\"%g %g %g %d %d\", result, a[22], a[23], count[0], count[1]);\n"
+    "    printf(\" %g\", sample(0, a, count));\n"
+    "}\n";
+
+static char *port_text(const rc_descriptor *descriptor, const char *target)
+{
+    char *text = NULL;
+    rc_error err;
+    assert_ok(rc_port_format(descriptor, target, &text, &err), err);
+    return text;
+}
+
+static char *output_of(const char *const *argv)
+{
+    rc_error err;
+    rc_child_outcome outcome;
+    assert_ok(rc_child_run(&(rc_child_program){.argv = argv}, &outcome, &err), err);
+    char *output = g_strdup(outcome.output);
+    rc_child_outcome_clear(&outcome);
+    return output;
+}
+
+static void check_printed_port(const char *target, const char *flag)
+{
+    g_autoptr(rc_descriptor) descriptor = descriptor_from(sample);
+    g_autofree char *text = port_text(descriptor, target);
+    const char *program = scratch_file("sample", NULL);
+    g_free(output_of((const char *const[]){"cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-o",
+                                           program, scratch_file("port.c", text),
+                                           scratch_file("main.c", driver), flag, "-lm", NULL}));
+    g_autofree char *output = output_of((const char *const[]){program, NULL});
+    assert_string_equal(output, "332 0 43 6 54 -1");
+}
+
+static void the_printed_openmp_port_runs_alone(void **state)
+{
+    (void)state;
+    check_printed_port("openmp", "-fopenmp");
+}
+
+static void the_printed_opencl_port_runs_alone(void **state)
+{
+    (void)state;
+    require_device("opencl:0");
+    if (!g_file_test("/usr/include/CL/cl.h", G_FILE_TEST_EXISTS))
+        skip();
+    check_printed_port("opencl", "-lOpenCL");
+}
+
+static void the_printed_cuda_port_compiles_alone(void **state)
+{
+    (void)state;
+    g_autofree char *nvcc = g_find_program_in_path("nvcc");
+    if (!nvcc)
+        skip();
+    g_autoptr(rc_descriptor) descriptor = descriptor_at("tests/fixtures/ports/control.yaml");
+    g_autofree char *text = port_text(descriptor, "cuda");
+    const char *object = scratch_file("port.o", NULL);
+    g_free(output_of(
+        (const char *const[]){nvcc, "-c", "-o", object, scratch_file("port.cu", text), NULL}));
+    assert_true(g_file_test(object, G_FILE_TEST_IS_REGULAR));
+}
+
+static void the_cuda_port_is_the_plain_one(void **state)
+{
+    (void)state;
+    g_autoptr(rc_descriptor) descriptor = descriptor_from(sample);
+    g_autofree char *text = port_text(descriptor, "cuda");
+    assert_contains(text, "sweep_kernel<<<(i_count * j_count + 255) / 256, 256>>>");
+    assert_contains(text, "typedef unsigned item_t;");
+    assert_contains(text, "const int j = 1u + item % j_count * 2u;");
+    assert_contains(text, "double *__restrict__ a");
+    assert_contains(text, "__shfl_down_sync");
+    assert_contains(text, "if (threadIdx.x == 0) {\n        atomicAdd(&sum_cell[0], sum);");
+}
+
+static void every_construct_agrees_with_openmp_on(void **state)
+{
+    static const char *const fixtures[] = {"atomics", "control", "geometry", "names", "reductions"};
+    rc_run_options options = {.device = *state, .tolerance = 1e-4};
+    require_device(options.device);
+    g_autoptr(rc_runs) runs = rc_runs_create();
+    for (size_t i = 0; i < G_N_ELEMENTS(fixtures); i++) {
+        g_autofree char *path = g_strdup_printf("tests/fixtures/ports/%s.yaml", fixtures[i]);
+        g_autoptr(rc_descriptor) descriptor = descriptor_at(path);
+        assert_timed(run_briefly(runs, descriptor, SIZES({"n", 701}), options));
+        assert_timed(run_briefly(runs, descriptor, SIZES({"n", 1}), options));
+    }
+}
+
+static void an_output_that_no_kernel_wrote_is_left_alone(void **state)
+{
+    (void)state;
+    require_device("opencl:0");
+    g_autoptr(rc_descriptor) descriptor = descriptor_from(
+        "name: app\nparameters: [int steps, 'int x[9]']\nlocals: [int t, int i]\nsteps:\n"
+        "- for: t = 0; t < steps; t++\n  do:\n"
+        "  - {kernel: fill, for: i = 0; i < 9; i++, do: ['x[i] = t']}\n");
+    g_autoptr(rc_runs) runs = rc_runs_create();
+    for (int steps = 0; steps <= 2; steps += 2) {
+        const rc_run *run = run_briefly(runs, descriptor, SIZES({"steps", steps}),
+                                        (rc_run_options){.device = "opencl:0"});
+        assert_timed(run);
+        assert_true(run->bytes_in == 0 && run->bytes_out == 18 * steps);
+    }
+}
+
+static void steps_without_code_are_refused_with_their_line(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"parameters: [int n]\nsteps:\n- kernel: k\n  items: n\n  flops: n\n",
+         "test.yaml:4: this kernel has counts"},
+        {"parameters: ['double x[1]']\nfunctions: [{name: rate, returns: double, flops: 9}]\n"
+         "steps:\n- x[0] = rate(1)\n",
+         "test.yaml:5: rate() has a stated cost but no body"},
+        {"steps:\n- communicate: barrier\n", "test.yaml:3: a communication step"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *yaml = g_strconcat("name: app\n", cases[i][0], NULL);
+        g_autoptr(rc_descriptor) descriptor = descriptor_from(yaml);
+        char *text = NULL;
+        rc_error err;
+        assert_int_equal(rc_port_format(descriptor, "cuda", &text, &err), RC_EINVAL);
+        assert_contains(err.message, cases[i][1]);
+        assert_int_equal(rc_port_format(descriptor, "metal", &text, &err), RC_EINVAL);
+        assert_null(text);
+    }
+}
+
+static void free_text_never_reaches_the_code(void **state)
+{
+    (void)state;
+    g_autoptr(rc_descriptor) descriptor =
+        descriptor_from("name: '3 */ odd'\nsource: '*/ #error x'\nassumptions: ['*/ #error y']\n"
+                        "parameters: ['int x[1]']\nsteps: ['x[0] = 1']\n");
+    g_autofree char *text = port_text(descriptor, "openmp");
+    assert_contains(text, "void _3____odd(int *restrict x)");
+    assert_null(strstr(text, "#error"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_printed_openmp_port_runs_alone),
+        cmocka_unit_test(the_printed_opencl_port_runs_alone),
+        cmocka_unit_test(the_printed_cuda_port_compiles_alone),
+        cmocka_unit_test(the_cuda_port_is_the_plain_one),
+        {"every_construct_in_opencl", every_construct_agrees_with_openmp_on,
+         .initial_state = (char *)"opencl:0"},
+        {"every_construct_in_cuda", every_construct_agrees_with_openmp_on,
+         .initial_state = (char *)"cuda:0"},
+        cmocka_unit_test(an_output_that_no_kernel_wrote_is_left_alone),
+        cmocka_unit_test(steps_without_code_are_refused_with_their_line),
+        cmocka_unit_test(free_text_never_reaches_the_code),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
