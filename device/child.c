@@ -88,7 +88,7 @@ static void deliver_messages(watch *child)
         memcpy(&header, bytes->str + used, sizeof header);
         if (bytes->len - used - sizeof header < header.size_bytes)
             break;
-        g_autofree char *message = g_malloc0(header.size_bytes + 1);
+        char *message = g_malloc0(header.size_bytes + 1);
         memcpy(message, bytes->str + used + sizeof header, header.size_bytes);
         used += sizeof header + header.size_bytes;
         if (header.is_result) {
@@ -98,6 +98,7 @@ static void deliver_messages(watch *child)
         } else if (child->task->receive) {
             child->task->receive(child->task->context, message, header.size_bytes);
         }
+        g_free(message);
         if (child->task->limit_per_message)
             start_time_limit(child);
     }

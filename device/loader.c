@@ -15,9 +15,10 @@ static rc_status open_file(const rc_library *library, void **handle, rc_error *e
                        : RC_FAIL(err, RC_EUNAVAILABLE, "cannot load %s from %s: %s", library->what,
                                  library->variable, dlerror());
     }
-    for (const char *const *file = library->files; *file; file++)
-        if ((*handle = dlopen(*file, RTLD_NOW)))
-            return RC_OK;
+    for (const char *const *file = library->files; *file && !*handle; file++)
+        *handle = dlopen(*file, RTLD_NOW);
+    if (*handle)
+        return RC_OK;
     return RC_FAIL(err, RC_EUNAVAILABLE, "cannot load %s (%s); %s, or set %s to its path",
                    library->what, library->files[0], library->remedy, library->variable);
 }

@@ -76,7 +76,11 @@ static void measure_step(rc_rig *rig, const rc_rig_test *test)
     const rc_step step = *(const rc_step *)test->detail;
     rc_rig_work work = prepare(rig, test);
     check(rig, step, work.kernel, CHAINS);
+    const rc_rig_effort usual = rig->effort;
+    if (step.kind == RC_STEP_FMA && rc_step_is_real(step))
+        rc_rig_seek_roof(rig);
     rc_rig_figure rate = rc_rig_rate(work.amount, rc_rig_time_rounds(rig, &work.kernel));
+    rig->effort = usual;
     double most_per_s = rig->facts->clock_hz * rig->facts->multiprocessors * MOST_LANES_PER_UNIT;
     rc_rig_report_row(rig, (rc_ceiling){.test = "op_rate",
                                         .variant = test->variant,
@@ -97,18 +101,12 @@ static void measure_step(rc_rig *rig, const rc_rig_test *test)
                                         .spread = time.spread});
 }
 
-static void measure_peak(rc_rig *rig, const rc_rig_test *test)
-{
-    rc_rig_seek_roof(rig);
-    measure_step(rig, test);
-}
-
 #define MAJOR false
 #define MINOR true
 #define STEP(label, kind, type, is_minor)                                                          \
     {"op_rate",                                                                                    \
      (label),                                                                                      \
-     (kind) == RC_STEP_FMA ? measure_peak : measure_step,                                          \
+     measure_step,                                                                                 \
      source,                                                                                       \
      .detail = &(const rc_step){(kind), (type)},                                                   \
      .needs_f64 = (type) == RC_RIG_F64 || (kind) == RC_STEP_THROUGH_F64,                           \
@@ -120,38 +118,39 @@ const rc_rig_test rc_peak_fma_tests[] = {
     {0},
 };
 
+/* The commonest first. */
 const rc_rig_test rc_arithmetic_tests[] = {
     STEP("add_f32", RC_STEP_ADD, RC_RIG_F32, MINOR),
-    STEP("div+add_f32", RC_STEP_DIVIDE, RC_RIG_F32, MAJOR),
-    STEP("rcp+add_f32", RC_STEP_RECIPROCAL, RC_RIG_F32, MINOR),
-    STEP("sqrt+add_f32", RC_STEP_SQRT, RC_RIG_F32, MINOR),
-    STEP("exp+mul_f32", RC_STEP_EXP, RC_RIG_F32, MINOR),
-    STEP("log+add_f32", RC_STEP_LOG, RC_RIG_F32, MINOR),
-    STEP("sin+add_f32", RC_STEP_SIN, RC_RIG_F32, MINOR),
-    STEP("cos+add_f32", RC_STEP_COS, RC_RIG_F32, MINOR),
-    STEP("pow+add_f32", RC_STEP_POW, RC_RIG_F32, MINOR),
-    STEP("tanh+add_f32", RC_STEP_TANH, RC_RIG_F32, MINOR),
-    STEP("erfc+add_f32", RC_STEP_ERFC, RC_RIG_F32, MINOR),
-    STEP("min+add_f32", RC_STEP_MIN, RC_RIG_F32, MINOR),
-    STEP("to_i32+from_i32+add_f32", RC_STEP_THROUGH_I32, RC_RIG_F32, MINOR),
     STEP("add_f64", RC_STEP_ADD, RC_RIG_F64, MINOR),
+    STEP("div+add_f32", RC_STEP_DIVIDE, RC_RIG_F32, MAJOR),
     STEP("div+add_f64", RC_STEP_DIVIDE, RC_RIG_F64, MAJOR),
-    STEP("rcp+add_f64", RC_STEP_RECIPROCAL, RC_RIG_F64, MINOR),
+    STEP("div+add_i32", RC_STEP_DIVIDE, RC_RIG_I32, MINOR),
+    STEP("mad_i32", RC_STEP_FMA, RC_RIG_U32, MINOR),
+    STEP("mad_i64", RC_STEP_FMA, RC_RIG_U64, MINOR),
+    STEP("shift+xor_i32", RC_STEP_SHIFT_XOR, RC_RIG_U32, MINOR),
+    STEP("sqrt+add_f32", RC_STEP_SQRT, RC_RIG_F32, MINOR),
     STEP("sqrt+add_f64", RC_STEP_SQRT, RC_RIG_F64, MINOR),
+    STEP("exp+mul_f32", RC_STEP_EXP, RC_RIG_F32, MINOR),
     STEP("exp+mul_f64", RC_STEP_EXP, RC_RIG_F64, MINOR),
-    STEP("log+add_f64", RC_STEP_LOG, RC_RIG_F64, MINOR),
-    STEP("sin+add_f64", RC_STEP_SIN, RC_RIG_F64, MINOR),
-    STEP("cos+add_f64", RC_STEP_COS, RC_RIG_F64, MINOR),
-    STEP("pow+add_f64", RC_STEP_POW, RC_RIG_F64, MINOR),
-    STEP("tanh+add_f64", RC_STEP_TANH, RC_RIG_F64, MINOR),
-    STEP("erfc+add_f64", RC_STEP_ERFC, RC_RIG_F64, MINOR),
+    STEP("min+add_f32", RC_STEP_MIN, RC_RIG_F32, MINOR),
     STEP("min+add_f64", RC_STEP_MIN, RC_RIG_F64, MINOR),
+    STEP("to_i32+from_i32+add_f32", RC_STEP_THROUGH_I32, RC_RIG_F32, MINOR),
     STEP("to_i32+from_i32+add_f64", RC_STEP_THROUGH_I32, RC_RIG_F64, MINOR),
     STEP("to_f64+add_f64+to_f32", RC_STEP_THROUGH_F64, RC_RIG_F32, MINOR),
-    STEP("mad_i32", RC_STEP_FMA, RC_RIG_U32, MINOR),
-    STEP("shift+xor_i32", RC_STEP_SHIFT_XOR, RC_RIG_U32, MINOR),
-    STEP("div+add_i32", RC_STEP_DIVIDE, RC_RIG_I32, MINOR),
-    STEP("mad_i64", RC_STEP_FMA, RC_RIG_U64, MINOR),
+    STEP("rcp+add_f32", RC_STEP_RECIPROCAL, RC_RIG_F32, MINOR),
+    STEP("rcp+add_f64", RC_STEP_RECIPROCAL, RC_RIG_F64, MINOR),
+    STEP("log+add_f32", RC_STEP_LOG, RC_RIG_F32, MINOR),
+    STEP("log+add_f64", RC_STEP_LOG, RC_RIG_F64, MINOR),
+    STEP("sin+add_f32", RC_STEP_SIN, RC_RIG_F32, MINOR),
+    STEP("sin+add_f64", RC_STEP_SIN, RC_RIG_F64, MINOR),
+    STEP("cos+add_f32", RC_STEP_COS, RC_RIG_F32, MINOR),
+    STEP("cos+add_f64", RC_STEP_COS, RC_RIG_F64, MINOR),
+    STEP("pow+add_f32", RC_STEP_POW, RC_RIG_F32, MINOR),
+    STEP("pow+add_f64", RC_STEP_POW, RC_RIG_F64, MINOR),
+    STEP("tanh+add_f32", RC_STEP_TANH, RC_RIG_F32, MINOR),
+    STEP("tanh+add_f64", RC_STEP_TANH, RC_RIG_F64, MINOR),
+    STEP("erfc+add_f32", RC_STEP_ERFC, RC_RIG_F32, MINOR),
+    STEP("erfc+add_f64", RC_STEP_ERFC, RC_RIG_F64, MINOR),
     {0},
 };
 

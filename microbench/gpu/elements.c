@@ -49,7 +49,7 @@ static void measure_by_size(rc_rig *rig, const rc_rig_test *test)
 {
     rc_rig_kernel kernel = prepare(rig, test);
     size_t thread_bytes = test->setting * (g_str_has_prefix(test->variant, "copy") ? 2 : 1);
-    size_t most_bytes = MIN(rig->span_bytes / (rig->slow ? 2 : 1), RC_GIB);
+    size_t most_bytes = MIN(rig->span_bytes, RC_GIB);
     g_autoptr(GArray) sizes = rc_rig_sizes(rig, 64 * RC_KIB, most_bytes);
     for (unsigned i = 0; i < sizes->len; i++) {
         size_t size_bytes = g_array_index(sizes, size_t, i);

@@ -20,10 +20,14 @@ static size_t largest_bytes(const rc_rig *rig)
 static char *allocate_host(rc_rig *rig, size_t size_bytes, bool pinned)
 {
     void *host = NULL;
-    if (rig->status == RC_OK && pinned)
+    if (rig->status != RC_OK)
+        return NULL;
+    if (pinned)
         rig->status =
             rig->device->backend->allocate_pinned(rig->device, size_bytes, &host, &rig->error);
-    else if (rig->status == RC_OK && !(host = g_try_malloc(size_bytes)))
+    else
+        host = g_try_malloc(size_bytes);
+    if (!host)
         rc_rig_fail(rig, RC_ENOMEM, "cannot allocate %zu bytes on the host", size_bytes);
     return host;
 }

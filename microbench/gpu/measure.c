@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "device/clock.h"
 #include "device/discover.h"
 #include "microbench/gpu/plan.h"
 #include "model/support/error.h"
@@ -14,15 +15,31 @@ enum {
 
 static const double BUSY_SPREAD = 0.1;
 
+/* Minor tests do not begin after these, so that a run ends within 20 s or 60 s. */
+static const double QUICK_LATE_S = 15, FULL_LATE_S = 53;
+
 typedef struct {
     rc_device_facts facts;
     const rc_gpu_options *options;
     rc_ceilings *ceilings;
     GPtrArray *plan;
     unsigned next; /* The first test that no child has begun. */
+    double late_s; /* By rc_clock_s. */
     GArray *spreads;
     GHashTable *told; /* Failures and warnings, so that none is recorded twice. */
 } survey;
+
+static void run_test(rc_rig *rig, const rc_rig_test *test, double late_s)
+{
+    if (test->minor && rig->quick && rig->slow)
+        return;
+    if (test->needs_f64 && !rig->facts->has_f64)
+        rc_rig_fail(rig, RC_EUNAVAILABLE, "the device has no double precision");
+    else if (test->minor && rc_clock_s() > late_s)
+        rc_rig_fail(rig, RC_EFAILED, "left out to finish in time");
+    else
+        test->run(rig, test);
+}
 
 static rc_status run_plan(void *context, rc_channel *channel, rc_error *err)
 {
@@ -34,10 +51,7 @@ static rc_status run_plan(void *context, rc_channel *channel, rc_error *err)
         const rc_rig_test *test = rig.test = run->plan->pdata[i];
         rc_rig_send(&rig, RC_RIG_STARTED, (rc_ceiling){.x = i});
         rig.effort = usual;
-        if (test->needs_f64 && !run->facts.has_f64)
-            rc_rig_fail(&rig, RC_EUNAVAILABLE, "the device has no double precision");
-        else if (!(test->minor && rig.quick && rig.slow))
-            test->run(&rig, test);
+        run_test(&rig, test, run->late_s);
         if (rig.status == RC_OK)
             continue;
         rc_rig_send(&rig, RC_RIG_FAILED, (rc_ceiling){.note = rig.error.message});
@@ -189,7 +203,11 @@ static void warn_if_unsteady(const survey *run)
 rc_status rc_gpu_measure(const char *id, const rc_gpu_options *options, rc_ceilings *ceilings,
                          rc_error *err)
 {
-    survey run = {.options = options, .ceilings = ceilings};
+    double allowed_s = options->quick ? QUICK_LATE_S : FULL_LATE_S;
+    survey run = {.options = options,
+                  .ceilings = ceilings,
+                  .late_s =
+                      rc_clock_s() + (options->allowed_s > 0 ? options->allowed_s : allowed_s)};
     const rc_backend *backend = NULL;
     unsigned index = 0;
     rc_status status = rc_device_parse_id(id, &backend, &index, err);

@@ -10,6 +10,7 @@ typedef struct {
     bool quick;              /**< Fewer sizes, and shorter runs. */
     rc_progress_fn progress; /**< May be NULL. */
     void *progress_context;
+    double allowed_s; /**< Minor tests are left out from then on; 0 for the usual time. */
 } rc_gpu_options;
 
 /** Measures the device with this id, such as "cuda:0", in child processes, and appends its rows

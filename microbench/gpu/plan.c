@@ -5,13 +5,13 @@
 
 GPtrArray *rc_gpu_plan(void)
 {
-    /* Idle power comes before anything warms the device, and power under load after all that its
-     * heat could disturb. The peaks are repeated, so that one bad moment cannot lower them. */
+    /* Idle power comes before anything warms the device. The peaks are repeated, so that one bad
+     * moment cannot lower them. Functions come late, being the first to go if time runs short. */
     const rc_rig_test *const subjects[] = {
-        rc_idle_tests,       rc_peak_fma_tests, rc_peak_read_tests, rc_launch_tests,
-        rc_arithmetic_tests, rc_sweep_tests,    rc_element_tests,   rc_peak_fma_tests,
-        rc_peak_read_tests,  rc_warp_tests,     rc_random_tests,    rc_atomic_tests,
-        rc_link_tests,       rc_peak_fma_tests, rc_peak_read_tests, rc_power_tests,
+        rc_idle_tests,      rc_peak_fma_tests,   rc_peak_read_tests, rc_launch_tests,
+        rc_sweep_tests,     rc_element_tests,    rc_warp_tests,      rc_peak_fma_tests,
+        rc_peak_read_tests, rc_random_tests,     rc_atomic_tests,    rc_link_tests,
+        rc_power_tests,     rc_arithmetic_tests, rc_peak_fma_tests,  rc_peak_read_tests,
     };
     GPtrArray *plan = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++)
@@ -23,8 +23,8 @@ GPtrArray *rc_gpu_plan(void)
 static int steps_per_doubling(const rc_rig *rig, size_t size_bytes)
 {
     double cache_bytes = (double)rig->facts->l2_bytes;
-    bool near_edge = cache_bytes ? size_bytes >= cache_bytes / 8 && size_bytes < 2 * cache_bytes
-                                 : size_bytes >= RC_MIB && size_bytes < 256 * RC_MIB;
+    bool near_edge = cache_bytes > 0 ? size_bytes >= cache_bytes / 8 && size_bytes < 2 * cache_bytes
+                                     : size_bytes >= RC_MIB && size_bytes < 256 * RC_MIB;
     if (!near_edge || size_bytes < 128 * RC_KIB || (rig->quick && rig->slow))
         return 1;
     if (rig->slow)

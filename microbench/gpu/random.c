@@ -54,6 +54,7 @@ static void measure_latency(rc_rig *rig, const rc_rig_test *test)
     rc_rig_kernel chase = rc_rig_load(rig, test, "chase");
     chase.blocks = 1;
     chase.block_threads = 1;
+    rig->effort.sample_s *= 2; /* Each launch must first refill L1. */
     g_autoptr(GArray) sizes = rc_rig_sizes(rig, 16 * RC_KIB, MIN(rig->span_bytes, RC_GIB));
     for (unsigned i = 0; i < sizes->len; i++) {
         size_t size_bytes = g_array_index(sizes, size_t, i);

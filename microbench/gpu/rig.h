@@ -29,7 +29,7 @@ struct rc_rig_test {
     int setting;        /**< The test's own, such as an element's size. */
     const void *detail; /**< Likewise. */
     bool needs_f64;
-    bool minor; /**< A quick run on a slow device leaves it out. */
+    bool minor; /**< Left out of a quick run on a slow device, and of any that runs late. */
 };
 
 typedef struct {
@@ -129,7 +129,7 @@ void rc_rig_launch(rc_rig *rig, const void *kernel);
 /** Decides whether to trust the device's timer, by running `spin` against the host's clock. */
 void rc_rig_choose_timer(rc_rig *rig, rc_rig_kernel spin);
 
-/** For the rest of this test, takes more and longer samples, and reports their faster quartile
+/** Changes `effort` to take more and longer samples, and report their faster quartile
  *  instead of their median: interference only ever lowers a ceiling. */
 void rc_rig_seek_roof(rc_rig *rig);
 

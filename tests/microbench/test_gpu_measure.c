@@ -11,7 +11,9 @@ static rc_ceilings *measure(const char *id, bool quick)
 {
     rc_ceilings *ceilings = rc_ceilings_create();
     rc_error err;
-    assert_ok(rc_gpu_measure(id, &(rc_gpu_options){.quick = quick}, ceilings, &err), err);
+    assert_ok(rc_gpu_measure(id, &(rc_gpu_options){.quick = quick, .allowed_s = INFINITY}, ceilings,
+                             &err),
+              err);
     return ceilings;
 }
 
@@ -126,6 +128,19 @@ static void kernels_that_do_nothing_give_no_figure_on_a_busy_faulting_gpu(void *
     assert_near(figure(ceilings, "device", "multiprocessors")->value, 2, 0);
 }
 
+static void a_late_run_leaves_out_only_minor_figures(void **state)
+{
+    (void)state;
+    stand_in_nvidia();
+    stand_in_order("nvmlInit_v2", "9");
+    g_autoptr(rc_ceilings) ceilings = rc_ceilings_create();
+    const rc_gpu_options options = {.quick = true, .allowed_s = 1e-9};
+    rc_error err;
+    assert_ok(rc_gpu_measure("cuda:0", &options, ceilings, &err), err);
+    assert_null(figure(ceilings, "empty_grid", "threads_32"));
+    assert_non_null(figure(ceilings, "empty_grid", "threads_256"));
+}
+
 static void a_device_that_cannot_start_is_unavailable(void **state)
 {
     (void)state;
@@ -153,6 +168,7 @@ int main(void)
                                   stand_in_reset),
         cmocka_unit_test_teardown(kernels_that_do_nothing_give_no_figure_on_a_busy_faulting_gpu,
                                   stand_in_reset),
+        cmocka_unit_test_teardown(a_late_run_leaves_out_only_minor_figures, stand_in_reset),
         cmocka_unit_test_teardown(a_device_that_cannot_start_is_unavailable, stand_in_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
