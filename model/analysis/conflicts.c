@@ -35,7 +35,7 @@ static const rc_facts *not_empty(rc_tracer *trace, const rc_variable *array)
     rc_algebra *algebra = trace->algebra;
     const rc_facts *facts = NULL;
     for (int i = 0; i < array->rank; i++) {
-        const rc_poly *extent = rc_tracer_input(trace, array->shape[i]);
+        const rc_poly *extent = rc_tracer_extent(trace, array, i);
         facts = rc_facts_add(algebra, facts, rc_poly_offset(algebra, extent, -1));
         for (int j = 0; extent && extent->count == 1 && j < extent->terms[0].degree; j++) {
             const rc_poly *factor = rc_poly_atom(algebra, extent->terms[0].factors[j]);

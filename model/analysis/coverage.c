@@ -267,7 +267,7 @@ static bool is_whole(const cover *c, const GArray *boxes)
 {
     const rc_poly *slots = rc_poly_constant(c->algebra, MAX(slots_before(c->array, NULL), 1));
     for (int i = 0; i < c->array->rank; i++)
-        slots = rc_poly_multiply(c->algebra, slots, rc_tracer_input(c->trace, c->array->shape[i]));
+        slots = rc_poly_multiply(c->algebra, slots, rc_tracer_extent(c->trace, c->array, i));
     for (guint i = 0; i < boxes->len; i++) {
         const box *b = &g_array_index(boxes, box, i);
         if (b->side_count == 1 && rc_poly_is(b->base, 0) &&

@@ -78,47 +78,75 @@ static rc_status check_start(rc_tracer *trace, const rc_traced_access *access, i
                    trace->descriptor->source, access->line, text, access->element->variable->name);
 }
 
+/* Whether `poly >= least` at sizes of 1 or more. That keeps max() out of the usual extents. */
+static bool usually_at_least(rc_algebra *algebra, const rc_poly *poly, int64_t least)
+{
+    const rc_facts *facts = NULL;
+    for (int i = 0; poly && i < poly->count; i++)
+        for (int j = 0; j < poly->terms[i].degree; j++)
+            if (poly->terms[i].factors[j]->source && poly->terms[i].factors[j]->source->variable)
+                facts = rc_facts_add(
+                    algebra, facts,
+                    rc_poly_offset(algebra, rc_poly_atom(algebra, poly->terms[i].factors[j]), -1));
+    return rc_at_least(algebra, facts, poly, least);
+}
+
 /* Wherever `a`'s access is made, `b` is at least as large. */
 static bool covers(rc_algebra *algebra, candidate b, candidate a)
 {
     return rc_at_least(algebra, a.facts, rc_poly_subtract(algebra, b.largest, a.largest), 0) ||
-           (rc_poly_is(a.largest, 0) && rc_poly_last(b.largest));
+           (rc_poly_is(a.largest, 0) && usually_at_least(algebra, b.largest, 0));
 }
 
-static void add_candidate(rc_algebra *algebra, GArray *candidates, candidate added)
+static bool any_covers(rc_algebra *algebra, const GArray *chosen, candidate a)
 {
-    for (guint i = 0; i < candidates->len; i++) {
-        candidate *known = &g_array_index(candidates, candidate, i);
-        if (covers(algebra, *known, added))
-            return;
+    for (guint i = 0; i < chosen->len; i++)
+        if (covers(algebra, g_array_index(chosen, candidate, i), a))
+            return true;
+    return false;
+}
+
+/* The largest of the candidates, plus one, and not below 0. */
+static const rc_poly *extent_of(rc_algebra *algebra, const GArray *candidates)
+{
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(candidate));
+    /* Covering is not transitive, so a second round restores what a dropped candidate covered. */
+    for (guint i = 0; i < 2 * candidates->len && algebra->fuel > 0; i++) {
+        candidate added = g_array_index(candidates, candidate, i % candidates->len);
+        if (any_covers(algebra, chosen, added))
+            continue;
+        for (guint j = chosen->len; i < candidates->len && j-- > 0;)
+            if (covers(algebra, added, g_array_index(chosen, candidate, j)))
+                g_array_remove_index(chosen, j);
+        g_array_append_val(chosen, added);
     }
-    for (guint i = candidates->len; i-- > 0;)
-        if (covers(algebra, added, g_array_index(candidates, candidate, i)))
-            g_array_remove_index(candidates, i);
-    g_array_append_val(candidates, added);
+    const rc_poly *extent = rc_poly_constant(algebra, 1);
+    for (guint i = 0; i < chosen->len; i++) {
+        const rc_poly *count =
+            rc_poly_offset(algebra, g_array_index(chosen, candidate, i).largest, 1);
+        extent = i == 0 ? count : rc_poly_apply(algebra, RC_ATOM_MAX, extent, count);
+    }
+    return usually_at_least(algebra, extent, 0)
+               ? extent
+               : rc_poly_apply(algebra, RC_ATOM_MAX, extent, rc_poly_constant(algebra, 0));
 }
 
 static rc_status infer_extent(rc_tracer *trace, const GPtrArray *accesses, int dimension,
                               const rc_expr **out, rc_error *err)
 {
-    rc_algebra *algebra = trace->algebra;
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
     for (guint i = 0; accesses && i < accesses->len; i++) {
         const rc_traced_access *access = g_ptr_array_index(accesses, i);
-        const rc_poly *largest =
-            rc_upper_bound(algebra, access->facts, access->subscripts[dimension], 1);
-        if (!largest)
+        candidate found = {.largest = rc_upper_bound(trace->algebra, access->facts,
+                                                     access->subscripts[dimension], 1),
+                           .facts = access->facts};
+        if (!found.largest)
             return refuse_unbounded(trace, access, dimension, err);
         if (check_start(trace, access, dimension, err) != RC_OK)
             return RC_EINVAL;
-        add_candidate(algebra, candidates, (candidate){.largest = largest, .facts = access->facts});
+        g_array_append_val(candidates, found);
     }
-    const rc_poly *extent = rc_poly_constant(algebra, 1);
-    for (guint i = 0; i < candidates->len; i++) {
-        const rc_poly *count =
-            rc_poly_offset(algebra, g_array_index(candidates, candidate, i).largest, 1);
-        extent = i == 0 ? count : rc_poly_apply(algebra, RC_ATOM_MAX, extent, count);
-    }
+    const rc_poly *extent = extent_of(trace->algebra, candidates);
     *out = extent ? rc_poly_expr(trace->descriptor->arena, extent) : NULL;
     return RC_OK;
 }

@@ -132,3 +132,26 @@ const rc_stmt *rc_reader_after(const rc_descriptor *descriptor, const rc_stmt *l
     follow(&f, descriptor->steps, false);
     return f.reader;
 }
+
+typedef struct {
+    const rc_expr *expr;
+    bool varies;
+} variation;
+
+static bool find_change(const rc_stmt *stmt, void *context)
+{
+    variation *v = context;
+    const rc_variable *changed[] = {stmt->target ? stmt->target->variable : NULL, stmt->capture,
+                                    stmt->range.counter};
+    for (size_t i = 0; i < G_N_ELEMENTS(changed); i++)
+        v->varies |= changed[i] && rc_expr_mentions(v->expr, changed[i]);
+    return !v->varies;
+}
+
+bool rc_expr_varies(const rc_expr *expr, const rc_stmt *loop)
+{
+    variation v = {.expr = expr};
+    if (expr && expr->kind != RC_EXPR_CONSTANT)
+        rc_stmts_walk(rc_stmt_alone(&loop), find_change, &v);
+    return v.varies;
+}

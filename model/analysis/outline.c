@@ -6,6 +6,7 @@ typedef struct {
     rc_descriptor *descriptor;
     rc_arena *arena;
     const rc_parallel_nest *nest;
+    rc_range *ranges;
     int line;
     GPtrArray *before, *inside, *after; /**< Of rc_stmt *. */
     GArray *reductions;
@@ -79,7 +80,7 @@ static void add_induction(const builder *b, const rc_induction *induction)
                   *value = start;
     g_ptr_array_add(b->before, assignment(b, start, variable));
     for (int level = 0; level < b->nest->count; level++) {
-        const rc_range *range = &b->nest->loops[level]->range;
+        const rc_range *range = &b->ranges[level];
         const GArray *inductions = b->nest->verdicts[level]->inductions;
         const rc_expr *number =
             simply(b, distance(b, range, rc_expr_scalar(b->arena, range->counter)), RC_OP_DIVIDE,
@@ -91,9 +92,9 @@ static void add_induction(const builder *b, const rc_induction *induction)
     }
     g_ptr_array_add(b->inside, assignment(b, variable, value));
     if (induction->needed_after)
-        g_ptr_array_add(b->after, assignment(b, variable,
-                                             advance(b, start, trips(b, &b->nest->loops[0]->range),
-                                                     induction->increment)));
+        g_ptr_array_add(
+            b->after, assignment(b, variable,
+                                 advance(b, start, trips(b, &b->ranges[0]), induction->increment)));
 }
 
 typedef struct {
@@ -162,6 +163,20 @@ static void add_folds(const builder *b, const GArray *folds)
     }
 }
 
+/* The kernel and what follows it read the first bound again, so it must not change under them. */
+static void copy_ranges(builder *b)
+{
+    b->ranges = RC_NEW(b->arena, rc_range, b->nest->count);
+    for (int i = 0; i < b->nest->count; i++)
+        b->ranges[i] = b->nest->loops[i]->range;
+    if (!rc_expr_varies(b->ranges[0].from, b->nest->loops[0]))
+        return;
+    const rc_variable *counter = b->ranges[0].counter;
+    const rc_expr *first = temporary(b, counter, "first", counter->type);
+    g_ptr_array_add(b->before, assignment(b, first, b->ranges[0].from));
+    b->ranges[0].from = first;
+}
+
 static rc_kernel *kernel_of(const builder *b, const char *name)
 {
     const rc_parallel_nest *nest = b->nest;
@@ -169,15 +184,13 @@ static rc_kernel *kernel_of(const builder *b, const char *name)
     rc_kernel *kernel = RC_NEW(b->arena, rc_kernel, 1);
     *kernel =
         (rc_kernel){.name = name,
-                    .ranges = RC_NEW(b->arena, rc_range, nest->count),
+                    .ranges = b->ranges,
                     .range_count = nest->count,
                     .reductions = (rc_reduction *)(void *)b->reductions->data,
                     .reduction_count = (int)b->reductions->len,
                     .kept = rc_arena_copy(b->arena, kept->pdata, kept->len, sizeof(rc_variable *)),
                     .kept_count = (int)kept->len,
                     .inferred = true};
-    for (int i = 0; i < nest->count; i++)
-        kernel->ranges[i] = nest->loops[i]->range;
     return kernel;
 }
 
@@ -197,13 +210,14 @@ void rc_nest_outline(rc_descriptor *descriptor, const rc_parallel_nest *nest, co
                  .inside = inside,
                  .after = after,
                  .reductions = rc_arena_array(arena, sizeof(rc_reduction))};
+    copy_ranges(&b);
     add_folds(&b, verdict->folds);
     for (guint i = 0; i < verdict->inductions->len; i++)
         add_induction(&b, &g_array_index(verdict->inductions, rc_induction, i));
     for (guint i = 0; i < verdict->scratch->len; i++)
         ((rc_variable *)g_ptr_array_index(verdict->scratch, i))->scope = RC_SCOPE_PRIVATE;
     if (verdict->counter_needed_after) {
-        const rc_range *range = &outer->range;
+        const rc_range *range = &b.ranges[0];
         const rc_expr *moved = simply(&b, trips(&b, range), RC_OP_MULTIPLY, range->step);
         g_ptr_array_add(after, assignment(&b, rc_expr_scalar(arena, range->counter),
                                           simply(&b, range->from,

@@ -75,17 +75,6 @@ static void judge_stmt(rc_tracer *trace, const rc_stmt *stmt, void *context)
         rc_stmts_walk(stmt->body, pass_over, p->passed_over);
 }
 
-typedef struct {
-    const bool *written;
-    bool varies;
-} bound_check;
-
-static void check_bound(const rc_expr *node, void *context)
-{
-    bound_check *check = context;
-    check->varies |= node->variable && check->written[node->variable->id];
-}
-
 /* Whether `inner` can join the nest: it is rectangular, and needs nothing that the nest lacks. */
 static bool collapses(const planner *p, const rc_parallel_nest *nest, const rc_stmt *inner)
 {
@@ -98,11 +87,9 @@ static bool collapses(const planner *p, const rc_parallel_nest *nest, const rc_s
         if (g_array_index(own->inductions, rc_induction, i).variable !=
             g_array_index(outer->inductions, rc_induction, i).variable)
             return false;
-    g_autofree bool *written = g_new0(bool, p->descriptor->variables->len);
-    rc_stmts_mark_written((rc_stmts){.items = (rc_stmt **)nest->loops, .count = 1}, written);
-    bound_check check = {.written = written};
-    rc_stmt_walk_exprs(inner, check_bound, &check);
-    return !check.varies;
+    return !rc_expr_varies(inner->range.from, nest->loops[0]) &&
+           !rc_expr_varies(inner->range.to, nest->loops[0]) &&
+           !rc_expr_varies(inner->range.step, nest->loops[0]);
 }
 
 static const char *kernel_name(const planner *p, int line)

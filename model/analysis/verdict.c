@@ -91,24 +91,12 @@ static const rc_stmt *reader_after(const judge *j, const rc_variable *scalar, bo
     return reader ? reader : scalar->scope == RC_SCOPE_GLOBAL && !is_counter ? j->loop : NULL;
 }
 
-typedef struct {
-    const judge *j;
-    bool varies;
-} variation;
-
-static void find_variation(const rc_expr *node, void *context)
-{
-    variation *v = context;
-    v->varies |= node->variable && v->j->written[node->variable->id];
-}
-
 static bool is_fixed_element(const judge *j, const rc_expr *target)
 {
-    variation v = {.j = j};
     for (int i = 0; i < target->operand_count; i++)
-        rc_expr_walk(target->operands[i], find_variation, &v);
-    rc_expr_walk(target->field_index, find_variation, &v);
-    return !v.varies;
+        if (rc_expr_varies(target->operands[i], j->loop))
+            return false;
+    return !rc_expr_varies(target->field_index, j->loop);
 }
 
 static bool constants_differ(const rc_expr *a, const rc_expr *b)
@@ -147,6 +135,11 @@ static bool accept_folds(const judge *j, const rc_variable *variable)
     g_array_append_vals(j->verdict->folds, folds->data, folds->len);
     return true;
 }
+
+typedef struct {
+    const judge *j;
+    bool varies;
+} variation;
 
 static void find_changed_size(const rc_expr *node, void *context)
 {
@@ -285,12 +278,11 @@ rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions 
                             .kept = rc_arena_pointers(arena),
                             .scratch = rc_arena_pointers(arena)};
     if (rc_algebra_spend(trace->algebra, descriptor->variables->len / 8)) {
-        rc_stmts itself = {.items = (rc_stmt **)&loop, .count = 1};
         g_autofree bool *written = g_new0(bool, descriptor->variables->len);
         rc_mentions inside = rc_mentions_count(descriptor, loop->body);
         g_autoptr(GPtrArray) earlier = g_ptr_array_new();
         g_autoptr(GPtrArray) later = g_ptr_array_new();
-        rc_stmts_mark_written(itself, written);
+        rc_stmts_mark_written(rc_stmt_alone(&loop), written);
         judge j = {.trace = trace,
                    .arena = arena,
                    .loop = loop,

@@ -194,6 +194,12 @@ bool rc_stmt_jumps_to(const rc_stmt *jump, const rc_stmt *around);
 /** The first jump within `stmt` that ends outside it, or NULL. */
 const rc_stmt *rc_stmt_escape(const rc_stmt *stmt);
 
+/** A list of just `*stmt`, for walking it; it borrows the pointer's own storage. */
+static inline rc_stmts rc_stmt_alone(const rc_stmt *const *stmt)
+{
+    return (rc_stmts){.items = (rc_stmt **)stmt, .count = 1};
+}
+
 /** A zeroed statement. */
 rc_stmt *rc_stmt_create(rc_arena *arena, rc_stmt_kind kind, int line);
 

@@ -119,8 +119,7 @@ rc_written rc_tracer_written(rc_tracer *trace, const rc_stmt *stmt)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     trace->seen_mark++;
-    rc_stmts_walk((rc_stmts){.items = (rc_stmt **)&stmt, .count = 1}, note_writes,
-                  &(collector){.trace = trace, .found = found});
+    rc_stmts_walk(rc_stmt_alone(&stmt), note_writes, &(collector){.trace = trace, .found = found});
     rc_written written = {.items =
                               rc_algebra_alloc(trace->algebra, found->len * sizeof(void *) + 1),
                           .count = (int)found->len};

@@ -88,8 +88,8 @@ void rc_traced_collect(rc_traced_list list, GPtrArray *accesses);
 /** An integer expression's value in the present state; NULL for a real one. */
 const rc_poly *rc_tracer_value(rc_tracer *trace, const rc_expr *expr);
 
-/** The value of an expression in the sizes, such as an extent, at the call. */
-const rc_poly *rc_tracer_input(rc_tracer *trace, const rc_expr *expr);
+/** One extent of an array that is not empty. */
+const rc_poly *rc_tracer_extent(rc_tracer *trace, const rc_variable *array, int dimension);
 
 /** The position of the element in its array, all subscripts combined. */
 const rc_poly *rc_tracer_flat(rc_tracer *trace, const rc_traced_access *access);

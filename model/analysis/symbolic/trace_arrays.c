@@ -3,7 +3,8 @@
 
 #include "model/analysis/symbolic/state.h"
 
-const rc_poly *rc_tracer_input(rc_tracer *trace, const rc_expr *expr)
+/* The value of an expression in the sizes, at the call. */
+static const rc_poly *input_value(rc_tracer *trace, const rc_expr *expr)
 {
     if (!expr)
         return NULL;
@@ -16,12 +17,21 @@ const rc_poly *rc_tracer_input(rc_tracer *trace, const rc_expr *expr)
     return value;
 }
 
+const rc_poly *rc_tracer_extent(rc_tracer *trace, const rc_variable *array, int dimension)
+{
+    const rc_expr *extent = array->shape[dimension];
+    if (extent && extent->op == RC_OP_MAX && extent->operands[1]->kind == RC_EXPR_CONSTANT &&
+        extent->operands[1]->value.integer == 0)
+        extent = extent->operands[0];
+    return input_value(trace, extent);
+}
+
 const rc_poly *rc_tracer_flat(rc_tracer *trace, const rc_traced_access *access)
 {
     const rc_variable *array = access->element->variable;
     const rc_poly *flat = access->subscripts[0];
     for (int i = 1; i < array->rank; i++) {
-        flat = rc_poly_multiply(trace->algebra, flat, rc_tracer_input(trace, array->shape[i]));
+        flat = rc_poly_multiply(trace->algebra, flat, rc_tracer_extent(trace, array, i));
         flat = rc_poly_add(trace->algebra, flat, access->subscripts[i]);
     }
     return flat;
@@ -58,9 +68,9 @@ static const rc_contents *stated_contents(const rc_tracer *trace, const rc_expr 
 
 static const rc_poly *whole_input(rc_tracer *trace, const rc_expr *expr)
 {
-    return rc_tracer_input(trace, rc_type_is_real(expr->type)
-                                      ? rc_expr_cast(trace->algebra->arena, RC_I64, expr, false)
-                                      : expr);
+    return input_value(trace, rc_type_is_real(expr->type)
+                                  ? rc_expr_cast(trace->algebra->arena, RC_I64, expr, false)
+                                  : expr);
 }
 
 /* The element itself, where the contents give it as a function of its position. */
@@ -69,9 +79,8 @@ static const rc_poly *computed(rc_tracer *trace, const rc_contents *contents,
 {
     rc_algebra *algebra = trace->algebra;
     if (contents->kind == RC_CONTENTS_RAMP)
-        return rc_poly_add(
-            algebra, rc_tracer_input(trace, contents->a),
-            rc_poly_multiply(algebra, position, rc_tracer_input(trace, contents->b)));
+        return rc_poly_add(algebra, input_value(trace, contents->a),
+                           rc_poly_multiply(algebra, position, input_value(trace, contents->b)));
     if (contents->kind != RC_CONTENTS_FORMULA)
         return NULL;
     trace->index = position;

@@ -292,8 +292,5 @@ const rc_poly *rc_tracer_value(rc_tracer *trace, const rc_expr *expr)
         return value ? value : rc_tracer_unknown(trace, expr->type);
     rc_atom *input =
         rc_atom_create(trace->algebra, (rc_atom){.kind = RC_ATOM_INPUT, .source = expr});
-    value = rc_poly_atom(trace->algebra, input);
-    if (!input->limits && trace->mode == RC_TRACER_BOUNDS)
-        rc_atom_limit(trace->algebra, input, value);
-    return value;
+    return rc_poly_atom(trace->algebra, input);
 }

@@ -13,7 +13,9 @@ static rc_status bind_repeat(const rc_node *node, G_GNUC_UNUSED const rc_yaml_fi
     rc_reader *reader = context;
     rc_descriptor *descriptor = reader->descriptor;
     rc_scanner scanner = rc_reader_scan(reader, node, err);
-    scanner.syntax = RC_SYNTAX_FORMULA;
+    /* Sums and products mean the same in both syntaxes, and are easier to analyse as integers. */
+    if (strpbrk(scanner.text, "^/%") || strstr(scanner.text, "**"))
+        scanner.syntax = RC_SYNTAX_FORMULA;
     const rc_expr *count = rc_scan_expr(&scanner);
     if (rc_scan_end(&scanner) != RC_OK)
         return RC_EINVAL;
