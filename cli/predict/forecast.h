@@ -21,7 +21,10 @@ static inline const rc_prediction *cli_forecast_at(const cli_forecast *forecast,
 /** That case's sizes as text; release it with g_free(). */
 char *cli_forecast_sizes(const cli_forecast *forecast, size_t case_index);
 
-/** A row for each prediction. */
+/** Names the application and the sizes that all cases share; release it with g_free(). */
+char *cli_forecast_title(const cli_forecast *forecast);
+
+/** A row for each prediction, with the sizes that tell the cases apart. */
 cli_table *cli_forecast_table(const cli_forecast *forecast);
 
 /** A row for each kernel of one prediction. */

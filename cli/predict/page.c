@@ -46,11 +46,13 @@ static void add_time_bars(cli_page *page, const cli_forecast *forecast, size_t s
     for (size_t t = 0; t < forecast->machines->target_count; t++) {
         const rc_prediction *prediction = cli_forecast_at(forecast, shown, t);
         g_autofree char *name = target_name(forecast, t);
+        double launch_s = 0;
         for (size_t k = 0; prediction->fits && k < prediction->kernel_count; k++) {
             const rc_kernel_prediction *kernel = &prediction->kernels[k];
             cli_bars_add(bars, name, kernel->name, kernel->time_s - kernel->launch_s);
-            cli_bars_add(bars, name, "launches, or fork and join", kernel->launch_s);
+            launch_s += kernel->launch_s;
         }
+        cli_bars_add(bars, name, "launches, or fork and join", launch_s);
         cli_bars_add(bars, name, "copies", prediction->transfer_s);
     }
     cli_page_bars(page, bars);
@@ -115,8 +117,6 @@ static void add_roofline(cli_page *page, const rc_prediction *prediction,
                          const rc_device_summary *device)
 {
     g_autoptr(cli_plot) plot = cli_plot_roofline("Roofline, with the predicted kernels");
-    cli_plot_roof(plot, "f32 roof", device->peak_flops_f32, device->memory_read_bytes_per_s);
-    cli_plot_roof(plot, "f64 roof", device->peak_flops_f64, device->memory_read_bytes_per_s);
     bool on_gpu = g_str_equal(device->kind, "gpu");
     for (size_t k = 0; k < prediction->kernel_count; k++) {
         const rc_kernel_prediction *kernel = &prediction->kernels[k];
@@ -129,6 +129,8 @@ static void add_roofline(cli_page *page, const rc_prediction *prediction,
         cli_plot_point(plot, kernel->flops / bytes, kernel->flops / kernel->time_s,
                        cached ? "runs from cache; placed by the size of the data" : kernel->bound);
     }
+    cli_plot_roof(plot, "f32 roof", device->peak_flops_f32, device->memory_read_bytes_per_s);
+    cli_plot_roof(plot, "f64 roof", device->peak_flops_f64, device->memory_read_bytes_per_s);
     cli_page_plot(page, plot);
 }
 
@@ -197,8 +199,8 @@ static void add_device(cli_page *page, const cli_forecast *forecast, size_t show
 rc_status cli_forecast_save_page(const cli_forecast *forecast, const char *path, rc_error *err)
 {
     size_t shown = forecast->sweep->case_count - 1;
-    g_autoptr(cli_page) page =
-        cli_page_create("Prediction for %s", rc_descriptor_name(forecast->descriptor));
+    g_autofree char *title = cli_forecast_title(forecast);
+    g_autoptr(cli_page) page = cli_page_create("%s", title);
     add_lead(page, forecast, shown);
     add_time_bars(page, forecast, shown);
     for (size_t varied = 0; varied < forecast->sweep->size_count; varied++)

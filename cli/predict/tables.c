@@ -17,6 +17,31 @@ char *cli_forecast_sizes(const cli_forecast *forecast, size_t case_index)
     return cli_sizes_text(cli_sweep_case(forecast->sweep, case_index), forecast->sweep->size_count);
 }
 
+static bool is_swept(const cli_sweep *sweep, size_t size_index)
+{
+    for (size_t c = 1; c < sweep->case_count; c++)
+        if (cli_sweep_case(sweep, c)[size_index].value != sweep->sizes[size_index].value)
+            return true;
+    return false;
+}
+
+/* Those of a case's sizes that the sweep varies, or else those that it does not. */
+static char *some_sizes(const cli_sweep *sweep, size_t case_index, bool swept)
+{
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(rc_size));
+    for (size_t i = 0; i < sweep->size_count; i++)
+        if (is_swept(sweep, i) == swept)
+            g_array_append_val(chosen, cli_sweep_case(sweep, case_index)[i]);
+    return cli_sizes_text((const rc_size *)chosen->data, chosen->len);
+}
+
+char *cli_forecast_title(const cli_forecast *forecast)
+{
+    g_autofree char *fixed = some_sizes(forecast->sweep, 0, false);
+    return g_strdup_printf("Predicted for %s%s%s", rc_descriptor_name(forecast->descriptor),
+                           *fixed ? " at " : "", fixed);
+}
+
 static void add_times(cli_table *table, const rc_prediction *p)
 {
     if (!p->fits) {
@@ -45,13 +70,12 @@ cli_table *cli_forecast_table(const cli_forecast *forecast)
 {
     cli_table *table = cli_table_create("Sizes", "Machine", "Device", ">Time", ">Copies",
                                         ">Compute", "90% interval", ">Floor", "Limited by", NULL);
-    size_t case_count = forecast->sweep->case_count;
-    for (size_t c = 0; c < case_count; c++) {
-        g_autofree char *sizes = cli_forecast_sizes(forecast, c);
+    for (size_t c = 0; c < forecast->sweep->case_count; c++) {
+        g_autofree char *sizes = some_sizes(forecast->sweep, c, true);
         for (size_t t = 0; t < forecast->machines->target_count; t++) {
             const rc_prediction *prediction = cli_forecast_at(forecast, c, t);
-            cli_table_row(table, case_count > 1 ? sizes : "",
-                          forecast->machines->targets[t].machine, prediction->device, NULL);
+            cli_table_row(table, sizes, forecast->machines->targets[t].machine, prediction->device,
+                          NULL);
             add_times(table, prediction);
         }
     }
@@ -139,15 +163,13 @@ static void explain_prediction(const rc_prediction *prediction, const cli_target
 
 void cli_forecast_print(const cli_forecast *forecast, bool explain)
 {
-    size_t case_count = forecast->sweep->case_count;
-    g_autofree char *only = case_count == 1 ? cli_forecast_sizes(forecast, 0) : g_strdup("");
-    cli_print_wrapped("", "Predicted for %s%s%s\n", rc_descriptor_name(forecast->descriptor),
-                      *only ? " at " : "", only);
+    g_autofree char *title = cli_forecast_title(forecast);
+    cli_print_wrapped("", "%s\n", title);
     g_autoptr(cli_table) table = cli_forecast_table(forecast);
     cli_table_print(table, 0);
     cli_print_wrapped("", "\n%s%s", cli_forecast_legend,
                       explain ? "" : " --explain gives each kernel's limits and the assumptions.");
-    for (size_t c = 0; explain && c < case_count; c++) {
+    for (size_t c = 0; explain && c < forecast->sweep->case_count; c++) {
         g_autofree char *sizes = cli_forecast_sizes(forecast, c);
         for (size_t t = 0; t < forecast->machines->target_count; t++)
             explain_prediction(cli_forecast_at(forecast, c, t), &forecast->machines->targets[t],
