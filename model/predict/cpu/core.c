@@ -119,13 +119,23 @@ static bool is_private(const rc_cpu *cpu, int level)
             cache_count(&cpu->caches[level]) >= fmax(2, cpu->topology.cores.value));
 }
 
+/** The profile's bandwidths are the best seen; a shared machine usually gives this share of them.
+ */
+static double typical_share(const rc_cpu *cpu, int level, double threads)
+{
+    const rc_curve *share = level < cpu->cache_count ? &cpu->typical.cache_share_by_threads
+                                                     : &cpu->typical.memory_share_by_threads;
+    return share->count > 0 ? rc_curve_at(share, threads) : 1;
+}
+
 double rc_core_byte_s(const rc_core *core, int level, rc_mix mix)
 {
     const rc_cpu_level *at = rc_cpu_level_at(core->cpu, level);
-    double thread_rate = at->thread_bytes_per_s[mix].value, rate = at->bytes_per_s[mix].value;
+    double all = core->cpu->topology.threads.value;
+    double thread_rate = at->thread_bytes_per_s[mix].value * typical_share(core->cpu, level, 1);
+    double rate = at->bytes_per_s[mix].value * typical_share(core->cpu, level, all);
     if (is_private(core->cpu, level))
         return rc_core_time_s(core, thread_rate, rate);
-    double all = core->cpu->topology.threads.value;
     if (core->busy >= all)
         return core->busy / rate;
     /* A thread's own limit and its share of the common one overlap with norm 2. This is the curve

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/predict/cpu/team.h"
 #include "model/workload/reuse.h"
 
 /** How fast reuse fades past the capacity. L1 is close to true LRU; outer levels are indexed by
@@ -84,7 +85,8 @@ static double run_items(const hierarchy *memory)
 {
     const rc_instance *instance = memory->code->instance;
     double even = ceil(instance->items / memory->core->busy);
-    return instance->chunk_items > 0 ? fmin(instance->chunk_items, even) : even;
+    double chunk_items = rc_team_chunk_items(instance);
+    return chunk_items > 0 && memory->core->busy > 1 ? fmin(chunk_items, even) : even;
 }
 
 /** Traffic into `cache`, less what it still holds from the run before. */

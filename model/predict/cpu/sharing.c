@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/predict/cpu/team.h"
+
 /** Stores that drain to a line each time a core owns it: about a store buffer's worth. */
 static const double STORES_PER_OWNERSHIP = 48;
 /** Stores to different lines that ask for ownership at once. */
@@ -54,9 +56,8 @@ static double private_bytes(const rc_core *core, const rc_code *code, const rc_a
 {
     const rc_instance *instance = code->instance;
     const GPtrArray *ranges = instance->region->ranges;
-    double items = instance->chunk_items > 0 ? instance->chunk_items : instance->items / core->busy;
-    if (instance->chunk_items == 0 && instance->region->kernel->schedule == RC_SCHEDULE_DYNAMIC)
-        items = 1;
+    double items = rc_team_chunk_items(instance) > 0 ? rc_team_chunk_items(instance)
+                                                     : instance->items / core->busy;
     for (guint i = ranges->len; i-- > 0;) {
         const rc_loop *loop = g_ptr_array_index(ranges, i);
         double trips = rc_instance_trips(instance, loop);
@@ -101,11 +102,11 @@ static double false_sharing_s(const rc_core *core, const rc_code *code, const rc
     double shared = fmin(1, line_bytes / own_bytes) * (core->busy - 1) / core->busy;
     const rc_loop *loop = code->homes[access->id]->loop;
     double step_bytes = loop ? fabs(rc_code_stats(code, access)->stride_bytes[loop->depth]) : 0;
-    bool interleaved = loop && loop->parallel && own_bytes < line_bytes;
-    if (step_bytes >= line_bytes || interleaved)
+    bool dealt = loop && loop->parallel && rc_team_chunk_items(code->instance) > 0;
+    if (step_bytes >= line_bytes || dealt)
         return shared * transfer_s(core) / PARALLEL_OWNERSHIPS;
     /* A thread's first line is its neighbour's last, so they meet only on very short pieces. */
-    return own_bytes < line_bytes ? shared * transfer_s(core) / STORES_PER_OWNERSHIP : 0;
+    return shared * fmin(1, line_bytes / own_bytes) * transfer_s(core) / STORES_PER_OWNERSHIP;
 }
 
 double rc_sharing_costs(const rc_core *core, const rc_code *code, rc_access_cost *costs,

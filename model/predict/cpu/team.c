@@ -7,6 +7,14 @@
 /** Where it was not measured: a parallel region is two barriers, one at each end. */
 static const double BARRIER_PER_FORK = 0.5;
 
+double rc_team_chunk_items(const rc_instance *instance)
+{
+    const rc_kernel *kernel = instance->region->kernel;
+    if (!kernel || kernel->schedule == RC_SCHEDULE_GUIDED)
+        return 0;
+    return fmax(instance->chunk_items, kernel->schedule == RC_SCHEDULE_DYNAMIC);
+}
+
 /** Beyond the threads that were measured, the last one's time grows as a tree's depth would. */
 static double by_threads(const rc_curve *time_s, double threads)
 {

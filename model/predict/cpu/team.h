@@ -5,6 +5,9 @@
 #include "model/predict/cpu/core.h"
 #include "model/workload/workload.h"
 
+/** The iterations handed to a thread at a time, or 0 if each gets one long run of them. */
+double rc_team_chunk_items(const rc_instance *instance);
+
 /** Starting and ending one run of a kernel on `threads`, its reductions included. */
 double rc_team_launch_s(const rc_core *core, const rc_instance *instance, double threads);
 
