@@ -1,4 +1,6 @@
 /* roofcast predict: the time of one call on each device. */
+#include <string.h>
+
 #include "cli/predict/forecast.h"
 
 static rc_status predict_case(cli_forecast *forecast, size_t index,
@@ -26,6 +28,8 @@ static rc_status predict_all(cli_forecast *forecast, const cli_args *args, rc_er
         .all_cores = cli_flag(args, "all-cores"),
         .pinned = cli_flag(args, "pinned"),
     };
+    if (args->cc && !strstr(args->cc, "gcc"))
+        cli_note("the CPU model assumes that %s optimises loops as GCC does", args->cc);
     size_t case_count = forecast->sweep->case_count;
     rc_status status = RC_OK;
     for (size_t i = 0; status == RC_OK && i < case_count; i++) {
