@@ -61,7 +61,7 @@ build() {
     shift 2
     mkdir -p "$folder"
     if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
-    cmake -S "$source" -B "$folder" "$@" | sed -n 's/^-- \(Without .*\)/\1/p'
+    cmake --no-warn-unused-cli -S "$source" -B "$folder" "$@" | sed -n 's/^-- \(Without .*\)/\1/p'
     cmake --build "$folder" >"$folder/build.log" 2>&1 || {
         grep -v '^\[' "$folder/build.log" >&2
         fail "The build in $folder failed."
