@@ -118,27 +118,26 @@ static void redirect(const builder *b, rc_stmt *stmt, swap *s)
     stmt->atomic = false;
 }
 
-/* Declares the scalar that the kernel reduces in place of the fold's target. */
+/* Declares the scalar that the kernel reduces in place of the fold's target. The target is touched
+ * only if that scalar moved, since an element that the loop never reached may not exist. */
 static const rc_expr *stand_in(const builder *b, const rc_fold *fold)
 {
     const rc_expr *target = fold->target;
-    if (fold->op == RC_OP_NONE) {
-        const rc_expr *raised = temporary(b, target->variable, "set", RC_I32);
-        rc_stmt *test = rc_stmt_create(b->arena, RC_STMT_IF, b->line);
-        rc_stmt *store = assignment(b, target, fold->stmt->value);
-        test->condition = raised;
-        test->body =
-            (rc_stmts){.items = rc_arena_copy(b->arena, &store, 1, sizeof store), .count = 1};
-        g_ptr_array_add(b->before, assignment(b, raised, rc_expr_integer(b->arena, RC_I32, 0)));
-        g_ptr_array_add(b->after, test);
-        return raised;
-    }
-    if (target->kind == RC_EXPR_SCALAR)
+    bool flag = fold->op == RC_OP_NONE;
+    if (!flag && target->kind == RC_EXPR_SCALAR)
         return target;
-    const rc_expr *total = temporary(b, target->variable, "total", target->type);
-    g_ptr_array_add(b->before, assignment(b, total, target));
-    g_ptr_array_add(b->after, assignment(b, target, total));
-    return total;
+    const rc_expr *scalar =
+        temporary(b, target->variable, flag ? "set" : "total", flag ? RC_I32 : target->type);
+    const rc_expr *identity =
+        rc_expr_identity(b->arena, flag ? RC_OP_BIT_OR : fold->op, scalar->type);
+    rc_stmt *store = assignment(b, target, flag ? fold->stmt->value : scalar);
+    store->op = fold->op;
+    rc_stmt *test = rc_stmt_create(b->arena, RC_STMT_IF, b->line);
+    test->condition = rc_expr_binary(b->arena, RC_OP_NOT_EQUAL, scalar, identity);
+    test->body = (rc_stmts){.items = rc_arena_copy(b->arena, &store, 1, sizeof store), .count = 1};
+    g_ptr_array_add(b->before, assignment(b, scalar, identity));
+    g_ptr_array_add(b->after, test);
+    return scalar;
 }
 
 static void add_folds(const builder *b, const GArray *folds)

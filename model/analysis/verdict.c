@@ -126,7 +126,8 @@ static bool accept_folds(const judge *j, const rc_variable *variable)
         return false;
     for (guint i = 0; i < folds->len; i++) {
         const rc_fold *fold = &g_array_index(folds, rc_fold, i);
-        if (!is_fixed_element(j, fold->target))
+        bool logical = fold->op == RC_OP_AND || fold->op == RC_OP_OR;
+        if (variable->rank > 0 && (logical || !is_fixed_element(j, fold->target)))
             return false;
         for (guint k = 0; k < i; k++)
             if (!compatible(fold, &g_array_index(folds, rc_fold, k)))

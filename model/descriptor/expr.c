@@ -1,6 +1,8 @@
 /* Building, comparing and rewriting expressions. */
 #include "model/descriptor/expr.h"
 
+#include <math.h>
+
 #include "model/descriptor/value.h"
 
 static void count_child(rc_expr *parent, const rc_expr *child)
@@ -43,6 +45,14 @@ const rc_expr *rc_expr_integer(rc_arena *arena, rc_type type, int64_t value)
 const rc_expr *rc_expr_real(rc_arena *arena, rc_type type, double value)
 {
     return constant(arena, type, rc_value_convert((rc_value){.real = value}, RC_F64, type));
+}
+
+const rc_expr *rc_expr_identity(rc_arena *arena, rc_operator op, rc_type type)
+{
+    if (op == RC_OP_MIN || op == RC_OP_MAX)
+        return rc_expr_real(arena, type, op == RC_OP_MIN ? INFINITY : -INFINITY);
+    return rc_expr_integer(arena, type,
+                           op == RC_OP_BIT_AND ? -1 : op == RC_OP_MULTIPLY || op == RC_OP_AND);
 }
 
 const rc_expr *rc_expr_scalar(rc_arena *arena, const rc_variable *scalar)

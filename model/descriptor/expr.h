@@ -240,6 +240,9 @@ const char *rc_builtin_suffix(rc_type type);
 
 const rc_expr *rc_expr_index(rc_arena *arena);
 
+/** The constant from which a reduction by `op` starts. */
+const rc_expr *rc_expr_identity(rc_arena *arena, rc_operator op, rc_type type);
+
 /** The same node over other operands, with an element's `field_index` given apart. */
 const rc_expr *rc_expr_rebuild(rc_arena *arena, const rc_expr *expr, const rc_expr *const *operands,
                                const rc_expr *field_index);

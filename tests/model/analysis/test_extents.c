@@ -1,0 +1,104 @@
+/* The extents that bare pointers get from their subscripts. */
+#include "model/descriptor/binding.h"
+#include "model/descriptor/print.h"
+#include "tests/support/check.h"
+#include "tests/support/descriptors.h"
+
+static rc_status extract(const char *notes, const char *body, rc_descriptor **out, rc_error *err)
+{
+    g_autofree char *source =
+        g_strdup_printf("%s\nvoid test(int n, int m, float *a, const int *key, const int *start, "
+                        "unsigned char *byte, float *x) {\n"
+                        "int i, j, k = 0;\n%s }\n",
+                        notes, body);
+    return descriptor_from_c(source, out, err);
+}
+
+#define EACH "for (i = 0; i < n; i++) "
+
+static void extents_are_the_largest_subscript_plus_one(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        int64_t elements; /**< At n = 100 and m = 7. */
+        const char *body, *notes;
+    } cases[] = {
+        {100, EACH "a[i] = 0;", ""},
+        {101, "for (i = n; i >= 0; i--) a[i] = 0;", ""},
+        {100, "a[0] = 1; for (i = 1; i < n; i++) a[i] = a[i - 1];", ""},
+        {700, EACH "for (j = 0; j < m; j++) { int c = i * m + j; a[c] = 0; }", ""},
+        {700, EACH "for (j = 0; j < m; j++) a[k++] = 0;", ""},
+        {700, "for (i = 0; i < n * m; i++) a[i % m * n + i / m] = 0;", ""},
+        {10000, EACH "for (j = 0; j <= i; j++) a[j * n + i] = 0;", ""},
+        {5050, EACH "for (j = 0; j <= i; j++) a[i * (i + 1) / 2 + j] = 0;", ""},
+        {97, "for (i = 0; i < n; i += 8) a[i] = 0;", ""},
+        {100,
+         "for (i = 0; i < n; i += 32) for (j = i; j < (i + 32 < n ? i + 32 : n); j++) a[j] = 0;",
+         ""},
+        {100, "for (i = 0; i < n; i += m) for (j = i; j < i + m; j++) if (j < n) a[j] = 0;", ""},
+        {100, EACH "{ if (i + 1 >= n) continue; a[i + 1] = a[i]; }", ""},
+        {100, EACH "x[i] = a[i == n - 1 ? 0 : i + 1] + a[(i + n - 1) % n];", ""},
+        {100, EACH "{ j = i + m; if (j > n - 1) j = n - 1; x[i] = a[j]; }", ""},
+        {100, EACH "if (x[i] > 0.5f) a[k++] = x[i];", ""},
+        {100, "while (k < n && a[k] > 0) k++;", ""},
+        {100, "j = n; while (k < j) { i = (k + j) / 2; if (a[i] < 0.5f) k = i + 1; else j = i; }",
+         ""},
+        {100, "for (k = n / 2; k > 0; k /= 2) for (i = 0; i < k; i++) a[i] += a[i + k];", ""},
+        {7, EACH "{ k = 0; for (j = 1; j < m; j++) if (x[j] > x[k]) k = j; a[k] += 1; }", ""},
+        {7, EACH "{ j = (int)(x[i] * m); if (j >= m) j = m - 1; a[j] += 1; }", ""},
+        {128, "for (i = 0; i < 1 << m; i++) a[i] = 0;", ""},
+        {256, EACH "a[byte[i]] += 1;", ""},
+        {7, EACH "a[key[i] % m] += 1;", ""},
+        {64, EACH "a[key[i] & 63] += 1;", ""},
+        {7, EACH "x[i] = a[key[i]];", "// roofcast: key = uniform(0, m)"},
+        {700, EACH "for (j = start[i]; j < start[i + 1]; j++) x[i] += a[j];",
+         "// roofcast: start = ramp(0, m)"},
+    };
+    int wrong = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(rc_descriptor) descriptor = NULL;
+        rc_binding *binding = NULL;
+        rc_error err;
+        if (extract(cases[i].notes, cases[i].body, &descriptor, &err) != RC_OK ||
+            rc_binding_create(descriptor, (rc_size[]){{"n", 100}, {"m", 7}}, 2, &binding, &err) !=
+                RC_OK) {
+            print_error("%s\n  %s\n", cases[i].body, err.message);
+            wrong++;
+            continue;
+        }
+        const rc_variable *a = rc_descriptor_find(descriptor, "a");
+        g_autofree char *extent = rc_expr_text(a->shape[0]);
+        if (binding->elements[a->id] != cases[i].elements) {
+            print_error("%s\n  gave %s\n", cases[i].body, extent);
+            wrong++;
+        }
+        if (g_getenv("SHOW"))
+            print_error("%s\n", extent);
+        rc_binding_destroy(binding);
+    }
+    assert_int_equal(wrong, 0);
+}
+
+static void unbounded_subscripts_ask_for_an_annotation(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {EACH "x[i] = a[key[i]];", "test.c:4: cannot tell how many elements a has"},
+        {EACH "x[i] = a[key[i]];", "// roofcast: key = uniform(0, n)"},
+        {"while (a[k] > 0) k++;", "// roofcast: a = extent(COUNT)"},
+        {EACH "x[i] = a[i - 1];", "test.c:4: a[i - 1] lies before the start of a"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        rc_descriptor *descriptor = NULL;
+        rc_error err;
+        assert_int_equal(extract("", cases[i][0], &descriptor, &err), RC_EINVAL);
+        assert_contains(err.message, cases[i][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(extents_are_the_largest_subscript_plus_one),
+        cmocka_unit_test(unbounded_subscripts_ask_for_an_annotation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,146 @@
+/* The copy plan: what moves, against the recorded ports and on small programs that are run. */
+#include <string.h>
+
+#include "model/analysis/moves.h"
+#include "model/support/table.h"
+#include "tests/support/check.h"
+#include "tests/support/descriptors.h"
+#include "tests/support/interpreter.h"
+
+static rc_descriptor *load_application(const char *name)
+{
+    g_autoptr(GDir) fields = g_dir_open("apps", 0, NULL);
+    for (const char *field; (field = g_dir_read_name(fields));) {
+        g_autofree char *path = g_strdup_printf("apps/%s/%s.c", field, name);
+        g_autofree char *source = NULL;
+        rc_descriptor *descriptor = NULL;
+        rc_error err;
+        if (!g_file_get_contents(path, &source, NULL, NULL))
+            continue;
+        g_autofree char *renamed = g_strdup_printf("#define %s test\n%s", name, source);
+        assert_ok(descriptor_from_c(renamed, &descriptor, &err), err);
+        return descriptor;
+    }
+    check_fail(__FILE__, __LINE__, "no application is named %s", name);
+}
+
+static rc_binding *bind_recorded(const rc_descriptor *descriptor, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " =", -1);
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(rc_size));
+    for (char **word = words; *word; word += 2) {
+        rc_size size = {.name = word[0], .value = g_ascii_strtod(word[1], NULL)};
+        g_array_append_val(sizes, size);
+    }
+    rc_binding *binding = NULL;
+    rc_error err;
+    assert_ok(
+        rc_binding_create(descriptor, (rc_size *)(void *)sizes->data, sizes->len, &binding, &err),
+        err);
+    return binding;
+}
+
+static void recorded_ports_moved_the_same_bytes(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(rc_table) table = NULL;
+    rc_error err;
+    assert_ok(rc_table_read("validation/data/h100/times.csv", (const char *[]){"app", NULL}, &table,
+                            &err),
+              err);
+    assert_int_equal(rc_table_row_count(table), 112);
+    for (size_t row = 0; row < rc_table_row_count(table); row++) {
+        g_autoptr(rc_descriptor) descriptor = load_application(rc_table_cell(table, row, "app"));
+        rc_binding *binding = bind_recorded(descriptor, rc_table_cell(table, row, "sizes"));
+        const GArray *moves = rc_moves_plan(binding->arena, descriptor);
+        double bytes[2] = {0};
+        for (guint i = 0; i < moves->len; i++) {
+            const rc_move *move = &g_array_index(moves, rc_move, i);
+            assert_null(move->stmt);
+            bytes[move->to_device] +=
+                (double)binding->elements[move->array->id] * move->array->element_bytes;
+        }
+        rc_binding_destroy(binding);
+        assert_near(bytes[1], g_ascii_strtod(rc_table_cell(table, row, "bytes_in"), NULL), 0);
+        assert_near(bytes[0], g_ascii_strtod(rc_table_cell(table, row, "bytes_out"), NULL), 0);
+    }
+}
+
+#define EACH "for (int i = 0; i < n; i++) "
+#define INNER "for (int j = 0; j < n; j++) "
+#define STEPS "for (int t = 0; t < steps; t++) "
+#define KERNEL "_Pragma(\"omp parallel for\") "
+
+static void arrays_move_only_when_needed(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        int copies_in, copies_out; /**< Of arrays of 144 longs, over three steps. */
+        const char *body;
+    } cases[] = {
+        {0, 1, KERNEL EACH INNER "a[j * n + i] = 1;"},
+        {0, 1, KERNEL "for (int i = n * n - 1; i >= 0; i--) a[i] = 1;"},
+        {1, 1, KERNEL EACH "for (int j = 0; j < i; j++) a[i * n + j] = 1;"},
+        {1, 1, KERNEL EACH INNER "if (i != j) a[i * n + j] = 1;"},
+        {0, 1, KERNEL EACH INNER "if (i != j) a[i * n + j] = 1; else a[i * n + j] = 2;"},
+        {1, 1, KERNEL EACH INNER "{ if (i == j) continue; a[i * n + j] = 1; }"},
+        {0, 1, KERNEL EACH INNER "{ a[i * n + j] = 0;" STEPS "a[i * n + j] += t; }"},
+        {0, 1, KERNEL EACH "{" INNER "a[j * n + i] = 0;" STEPS INNER "a[j * n + i] += t; }"},
+        {0, 1, KERNEL EACH INNER "a[i * n + j] = 0;" KERNEL EACH "a[i] += 1;"},
+        {0, 1,
+         KERNEL EACH "{ a[i * n] = 0; for (int j = 1; j < n - 1; j++) a[i * n + j] = 1; a[i * n + "
+                     "n - 1] = 0; }"},
+        {0, 1,
+         KERNEL "for (int i = 0; i < n; i += 5) for (int j = 0; j < n; j += 8)"
+                "for (int u = i; u < MIN(i + 5, n); u++) for (int v = j; v < MIN(j + 8, n); v++) "
+                "a[v * n + u] = 1;"},
+        {0, 1,
+         KERNEL EACH "for (int j = 0; j < 6; j++) { r[i * 6 + j].x = 1; r[i * 6 + j].y = 2; }"},
+        {1, 1, KERNEL EACH "for (int j = 0; j < 6; j++) r[i * 6 + j].x = 1;"},
+        {0, 1,
+         "if (steps > 2) {" KERNEL EACH INNER "a[i * n + j] = 1; } else {" KERNEL EACH INNER
+         "a[i * n + j] = 2; }"},
+        {1, 2, STEPS "{" KERNEL EACH INNER "b[i * n + j] = a[j];" KERNEL EACH "a[i] = b[i]; }"},
+        {1, 1,
+         "long w[n * n];" STEPS "{" KERNEL EACH "w[i] = a[i];" KERNEL EACH
+         "a[i] = w[n - 1 - i]; }"},
+        {1, 3, STEPS "{" KERNEL EACH "a[i] += 1; b[t] = a[0]; }"},
+        {3, 3, STEPS "{" KERNEL EACH "a[i] += 1; a[0] = t; }"},
+        {0, 3, STEPS "{" KERNEL EACH INNER "a[i * n + j] = t; b[t] = a[0]; }"},
+        {1, 2, STEPS "{" KERNEL EACH "a[i] += 1; if (t == 1) b[0] = a[0]; }"},
+        {2, 1, "b[1] = 4;" STEPS "{ long scale = b[t];" KERNEL EACH "a[i] += scale * b[i]; }"},
+    };
+    int wrong = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source = g_strdup_printf(
+            "#define MIN(a, b) ((a) < (b) ? (a) : (b))\nstruct pair { long x, y; };\n"
+            "void test(int n, int steps, long a[n * n], long b[n * n], struct pair r[6 * n]) {\n%s "
+            "}\n",
+            cases[i].body);
+        g_autoptr(rc_descriptor) descriptor = NULL;
+        rc_error err;
+        assert_ok(descriptor_from_c(source, &descriptor, &err), err);
+        const GArray *moves = rc_moves_plan(descriptor->arena, descriptor);
+        for (int steps = 0; steps <= 3; steps += 3) {
+            rc_binding *binding =
+                bind_recorded(descriptor, steps ? "n=12 steps=3" : "n=12 steps=0");
+            interpretation shared = interpret(binding, NULL, NULL),
+                           apart = interpret(binding, moves, NULL);
+            rc_binding_destroy(binding);
+            int in = (int)(apart.bytes_in / 1152), out = (int)(apart.bytes_out / 1152);
+            if (apart.digest != shared.digest ||
+                (steps && (in != cases[i].copies_in || out != cases[i].copies_out))) {
+                print_error("%s\n  %d steps: %d in, %d out\n", cases[i].body, steps, in, out);
+                wrong++;
+            }
+        }
+    }
+    assert_int_equal(wrong, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(recorded_ports_moved_the_same_bytes),
+        cmocka_unit_test(arrays_move_only_when_needed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

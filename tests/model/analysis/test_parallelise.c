@@ -1,0 +1,154 @@
+/* Dependence analysis on loops as people write them. */
+#include "model/analysis/parallelise.h"
+#include "model/descriptor/print.h"
+#include "tests/support/check.h"
+#include "tests/support/descriptors.h"
+
+/* Appends "i" for a serial loop and "[i j]" for a kernel, with "+", "max" and so on for each
+ * reduction and "=x" for each kept scalar. */
+static bool outline(const rc_stmt *stmt, void *context)
+{
+    GString *text = context;
+    const rc_kernel *kernel = stmt->kernel;
+    if (stmt->kind == RC_STMT_FOR)
+        g_string_append_printf(text, " %c", stmt->range.counter->name[0]);
+    if (!kernel)
+        return true;
+    for (int i = 0; i < kernel->range_count; i++)
+        g_string_append_printf(text, " %s%c", i == 0 ? "[" : "",
+                               kernel->ranges[i].counter->name[0]);
+    for (int i = 0; i < kernel->reduction_count; i++)
+        g_string_append_printf(text, " %s", rc_operator_symbol(kernel->reductions[i].op));
+    for (int i = 0; i < kernel->kept_count; i++)
+        g_string_append_printf(text, " =%s", kernel->kept[i]->name);
+    g_string_append_c(text, ']');
+    return false;
+}
+
+static rc_descriptor *function_with(const char *body)
+{
+    g_autofree char *source = g_strdup_printf(
+        "#include <math.h>\n"
+        "double test(int n, int m, double A[n][n], double B[n][n], double x[n], double y[n],\n"
+        "            double f[n * m], double g[n * m], double c[n * n * n], int key[n]) {\n"
+        "int i, j, k; double s = 0, t = 0;\n%s\nreturn s; }\n",
+        body);
+    rc_descriptor *descriptor = NULL;
+    rc_error err;
+    assert_ok(descriptor_from_c(source, &descriptor, &err), err);
+    return descriptor;
+}
+
+#define FOR(i, from, to) "for (" #i " = " #from "; " #i " < " #to "; " #i "++) "
+
+static void nests_get_the_expected_kernels(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {"[i j]", FOR(i, 0, n) FOR(j, 0, m) "f[i * m + j] = g[j * n + i];"},
+        {"[i j]", FOR(i, 0, n) FOR(j, 0, m) "f[j * n + i] *= 2;"},
+        {"[i j]", FOR(i, 0, 99) FOR(j, 0, 100) "f[j * 99 + i] *= 2;"},
+        {"[i j]", FOR(i, 0, n - 2) FOR(j, 0, m) "f[j * (n - 2) + i] *= 2;"},
+        {"[i j k]", FOR(i, 0, n) FOR(j, 0, n) FOR(k, 0, n) "c[(k * n + j) * n + i] += 1;"},
+        {"[i j]", FOR(i, 0, n) FOR(j, 0, n) FOR(k, 0, n) "A[i][j] += B[i][k] * B[k][j];"},
+        {"[i]", FOR(i, 0, n) FOR(k, 0, n) FOR(j, 0, n) "A[i][j] += B[i][k] * B[k][j];"},
+        {"[i]", FOR(i, 0, n) FOR(j, 0, n) "y[i] += A[i][j] * x[j];"},
+        {"i [j]", FOR(i, 0, n) FOR(j, 0, n) "y[j] += A[i][j] * x[i];"},
+        {"[i]", FOR(i, 0, n) FOR(j, 0, i) "A[j][i] = A[i][j];"},
+        {"[i]", FOR(i, 0, n) FOR(j, i, n) "{ A[i][j] = x[j]; A[j][i] = A[i][j]; }"},
+        {"k [i]", FOR(k, 0, n) FOR(i, k + 1, n) "{ A[i][k] /= A[k][k];" FOR(
+                      j, k + 1, n) "A[i][j] -= A[i][k] * A[k][j]; }"},
+        {"k [i j]", FOR(k, 0, n) FOR(i, k + 1, n)
+                        FOR(j, k + 1, n) "f[i * n + j] -= f[i * n + k] * f[k * n + j];"},
+        {"k i j",
+         FOR(k, 0, n) FOR(i, 0, n) FOR(j, 0, n) "A[i][j] = fmin(A[i][j], A[i][k] + A[k][j]);"},
+        {"i j", FOR(i, 1, n) FOR(j, 1, n) "A[i][j] = A[i - 1][j] + A[i][j - 1];"},
+        {"i [j]", FOR(i, 1, n) FOR(j, 1, m - 1) "f[i * m + j] = f[(i - 1) * m + j + 1];"},
+        {"k [i]",
+         FOR(k, 2, n)
+             FOR(i, 1, k) "{ j = k - i; f[i * n + j] = f[(i - 1) * n + j] + f[i * n + j - 1]; }"},
+        {"i j", FOR(i, 0, n) FOR(j, 0, m + 1) "f[i * m + j] += f[i * m];"},
+        {"[i]", FOR(i, 0, n) "{ f[i * m] = 0; f[i * m + m - 1] = 0; }"},
+        {"[i]", FOR(i, 0, n * m) "f[i / m * m + i % m] += 1;"},
+        {"[i]", FOR(i, 0, n / 2) "{ t = x[i]; x[i] = x[n - 1 - i]; x[n - 1 - i] = t; }"},
+        {"[i]", "for (i = 1; i < n - 1; i += 2) x[i] = x[i - 1] + x[i + 1];"},
+        {"[i]", "for (k = n / 2; k > 0; k /= 2)" FOR(i, 0, k) "x[i] += x[i + k];"},
+        {"[i]",
+         "for (i = 0; i < n; i += 32) for (k = i; k < (i + 32 < n ? i + 32 : n); k++) x[k] *= 2;"},
+        {"[i]", "for (i = 0; i < n; i += m) for (k = i; k < i + m && k < n; k++) x[k] *= 2;"},
+        {"[i j]", "k = 0;" FOR(i, 0, n) FOR(j, 0, m) "f[k++] = x[i];"},
+        {"[i +]", FOR(i, 0, n) "s = s + x[i] * y[i] - 1;"},
+        {"[i j max]", FOR(i, 0, n) FOR(j, 0, n) "{ t = fabs(A[i][j]); if (t > s) s = t; }"},
+        {"[i min]", FOR(i, 0, n) "s = x[i] < s ? x[i] : s;"},
+        {"[i *]", FOR(i, 0, n) "s *= x[i];"},
+        {"[i + +]", FOR(i, 0, n) "{ y[0] += x[i]; y[1] += x[i] * x[i]; }"},
+        {"[i |]", FOR(i, 0, n) "if (x[i] > 0.5) { x[i] = 0; s = 1; }"},
+        {"[i =s]", FOR(i, 0, n) "{ s = x[i]; y[i] = s; }"},
+        {"[i]",
+         FOR(i, 0, n) "{ double w[16];" FOR(j, 0, 16) "w[j] = x[i] * j; y[i] = w[key[i] & 15]; }"},
+        {"[i]", "double w[16];" FOR(i, 0, n) "{" FOR(
+                    j, 0, 16) "w[j] = x[i] * j; y[i] = w[key[i] & 15]; }"},
+        {"i", "double w[2] = {0};" FOR(i, 0, n) "{ w[i & 1] = x[i]; y[i] = w[0]; }"},
+        {"i", FOR(i, 0, n) "x[key[i]] += 1;"},
+        {"i", FOR(i, 0, n) "x[i * m] += 1;"},
+        {"i", FOR(i, 0, n) "x[(unsigned char)i] += 1;"},
+        {"i", FOR(i, 0, n) "x[i * 2654435761u >> 24] += 1;"},
+        {"i", FOR(i, 0, n) "{ s += x[i]; y[i] = s; }"},
+        {"i", FOR(i, 0, n) "s = s * 0.5 + x[i];"},
+        {"i", "k = 0;" FOR(i, 0, n) "k += x[i] - 0.5; s = k;"},
+        {"i", "k = 0;" FOR(i, 0, n) "if (x[i] > 0) y[k++] = x[i];"},
+        {"i", FOR(i, 0, n) "if (x[i] > 0) s = x[i];"},
+        {"i", FOR(i, 0, n) "{ if (x[i] < 0) break; y[i] = 0; }"},
+        {"i", FOR(i, 0, 3) "x[i] = 0;"},
+    };
+    int wrong = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(rc_descriptor) descriptor = function_with(cases[i][1]);
+        g_autoptr(GString) found = g_string_new(NULL);
+        rc_stmts_walk(descriptor->steps, outline, found);
+        if (g_strcmp0(g_strstrip(found->str), cases[i][0]) != 0) {
+            print_error("%s\n  gave %s, not %s\n", cases[i][1], found->str, cases[i][0]);
+            wrong++;
+        }
+    }
+    assert_int_equal(wrong, 0);
+}
+
+static void serial_loops_name_the_dependence(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {FOR(i, 1, n) "{\n t = x[i - 1];\n x[i] = t; }",
+         "line 6 reads x[i - 1], which an earlier iteration may have written as x[i] on line 7"},
+        {FOR(i, 0, n) "\n x[key[i]] = i;", "line 6 may write the same x[key[i]] in two iterations"},
+        {FOR(i, 0, n) "{\n y[i] = t;\n t = x[i]; }",
+         "line 6 reads the t that an earlier iteration left"},
+        {FOR(i, 0, n) "\n if (x[i] < 0)\n return i;", "line 7 can end the loop early"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(rc_descriptor) descriptor = function_with(cases[i][0]);
+        g_autofree char *text = rc_descriptor_format(descriptor);
+        assert_contains(text, cases[i][1]);
+    }
+}
+
+static void inner_loops_can_be_asked_about(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(rc_descriptor) descriptor =
+        descriptor_from("parameters: [int n, 'float a[n][n]']\nsteps:\n"
+                        "- kernel: k\n  for: i = 0; i < n; i++\n  do:\n"
+                        "  - {for: j = 0; j < n; j++, do: 'a[i][j] *= 2'}\n"
+                        "  - {for: j = 1; j < n; j++, do: 'a[i][j] += a[i][j - 1]'}\n");
+    const rc_stmt *kernel = descriptor->steps.items[0];
+    assert_true(rc_loop_is_independent(descriptor, kernel));
+    assert_true(rc_loop_is_independent(descriptor, kernel->body.items[0]));
+    assert_false(rc_loop_is_independent(descriptor, kernel->body.items[1]));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nests_get_the_expected_kernels),
+        cmocka_unit_test(serial_loops_name_the_dependence),
+        cmocka_unit_test(inner_loops_can_be_asked_about),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
