@@ -80,7 +80,6 @@ static void measure_step(rc_rig *rig, const rc_rig_test *test)
     if (step.kind == RC_STEP_FMA && rc_step_is_real(step))
         rc_rig_seek_roof(rig);
     rc_rig_figure rate = rc_rig_rate(work.amount, rc_rig_time_rounds(rig, &work.kernel));
-    rig->effort = usual;
     double most_per_s = rig->facts->clock_hz * rig->facts->multiprocessors * MOST_LANES_PER_UNIT;
     rc_rig_report_row(rig, (rc_ceiling){.test = "op_rate",
                                         .variant = test->variant,
@@ -91,6 +90,7 @@ static void measure_step(rc_rig *rig, const rc_rig_test *test)
                                                     ? "more than the device's clock allows"
                                                     : NULL});
 
+    rig->effort = usual;
     work.kernel.blocks = 1;
     check(rig, step, work.kernel, 1);
     rc_rig_figure time = rc_rig_time_rounds(rig, &work.kernel);

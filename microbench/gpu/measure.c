@@ -26,6 +26,7 @@ typedef struct {
     unsigned next; /* The first test that no child has begun. */
     double late_s; /* By rc_clock_s. */
     GArray *spreads;
+    GArray *roofs;    /* The best rc_rig_message of each so far. */
     GHashTable *told; /* Failures and warnings, so that none is recorded twice. */
 } survey;
 
@@ -80,6 +81,29 @@ static void show_progress(const survey *run, const char *subject)
                            run->options->progress_context);
 }
 
+static void add_row(survey *run, const rc_rig_message *message)
+{
+    rc_ceilings_add(run->ceilings, (rc_ceiling){.test = message->test,
+                                                .variant = message->variant,
+                                                .x = message->x,
+                                                .value = message->value,
+                                                .unit = message->unit,
+                                                .spread = message->spread,
+                                                .note = *message->note ? message->note : NULL});
+}
+
+static void keep_best(GArray *roofs, const rc_rig_message *visit)
+{
+    for (unsigned i = 0; i < roofs->len; i++) {
+        rc_rig_message *best = &g_array_index(roofs, rc_rig_message, i);
+        if (g_str_equal(best->variant, visit->variant) && best->x == visit->x) {
+            *best = visit->value > best->value ? *visit : *best;
+            return;
+        }
+    }
+    g_array_append_val(roofs, *visit);
+}
+
 static void receive(void *context, const void *bytes, size_t size_bytes)
 {
     survey *run = context;
@@ -91,14 +115,11 @@ static void receive(void *context, const void *bytes, size_t size_bytes)
         show_progress(run, ((const rc_rig_test *)run->plan->pdata[run->next - 1])->name);
         break;
     case RC_RIG_ROW:
-        rc_ceilings_add(run->ceilings, (rc_ceiling){.test = message->test,
-                                                    .variant = message->variant,
-                                                    .x = message->x,
-                                                    .value = message->value,
-                                                    .unit = message->unit,
-                                                    .spread = message->spread,
-                                                    .note = *message->note ? message->note : NULL});
+        add_row(run, message);
         g_array_append_val(run->spreads, message->spread);
+        break;
+    case RC_RIG_ROOF:
+        keep_best(run->roofs, message);
         break;
     case RC_RIG_FAILED:
         record_failure(run, run->next - 1, message->note);
@@ -219,15 +240,21 @@ rc_status rc_gpu_measure(const char *id, const rc_gpu_options *options, rc_ceili
         return status;
     complete_facts(backend, &run.facts);
 
-    g_autoptr(GPtrArray) plan = run.plan = rc_gpu_plan();
-    g_autoptr(GArray) spreads = run.spreads = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GHashTable) told = run.told =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    run.plan = rc_gpu_plan();
+    run.spreads = g_array_new(FALSE, FALSE, sizeof(double));
+    run.roofs = g_array_new(FALSE, FALSE, sizeof(rc_rig_message));
+    run.told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     show_progress(&run, "starting");
     status = run_children(&run, err);
     if (status == RC_OK) {
+        for (unsigned i = 0; i < run.roofs->len; i++)
+            add_row(&run, &g_array_index(run.roofs, rc_rig_message, i));
         describe(&run.facts, ceilings);
         warn_if_unsteady(&run);
     }
+    g_ptr_array_unref(run.plan);
+    g_array_unref(run.spreads);
+    g_array_unref(run.roofs);
+    g_hash_table_unref(run.told);
     return status;
 }

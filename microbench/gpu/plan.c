@@ -3,20 +3,31 @@
 
 #include <math.h>
 
+static void add_tests(GPtrArray *plan, const rc_rig_test *tests)
+{
+    for (; tests && tests->name; tests++)
+        g_ptr_array_add(plan, (void *)tests);
+}
+
 GPtrArray *rc_gpu_plan(void)
 {
-    /* Idle power comes before anything warms the device. The peaks are repeated, so that one bad
-     * moment cannot lower them. Functions come late, being the first to go if time runs short. */
-    const rc_rig_test *const subjects[] = {
-        rc_idle_tests,      rc_peak_fma_tests,   rc_peak_read_tests, rc_launch_tests,
-        rc_sweep_tests,     rc_element_tests,    rc_warp_tests,      rc_peak_fma_tests,
-        rc_peak_read_tests, rc_random_tests,     rc_atomic_tests,    rc_link_tests,
-        rc_power_tests,     rc_arithmetic_tests, rc_peak_fma_tests,  rc_peak_read_tests,
+    /* Idle power comes before anything warms the device. The peaks are visited all through the run,
+     * so that one bad moment cannot lower them. Functions come late, being the first to go if time
+     * runs short. */
+    const rc_rig_test *const stages[][3] = {
+        {rc_idle_tests},
+        {rc_launch_tests, rc_sweep_tests},
+        {rc_element_tests, rc_warp_tests},
+        {rc_random_tests, rc_atomic_tests},
+        {rc_link_tests, rc_power_tests, rc_arithmetic_tests},
     };
     GPtrArray *plan = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++)
-        for (const rc_rig_test *test = subjects[i]; test->name; test++)
-            g_ptr_array_add(plan, (void *)test);
+    for (size_t stage = 0; stage < G_N_ELEMENTS(stages); stage++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(stages[stage]); i++)
+            add_tests(plan, stages[stage][i]);
+        add_tests(plan, rc_peak_fma_tests);
+        add_tests(plan, rc_peak_read_tests);
+    }
     return plan;
 }
 

@@ -29,7 +29,7 @@ void rc_rig_report_row(rc_rig *rig, rc_ceiling row)
     if (!(isfinite(row.value) && row.value > 0))
         rc_rig_fail(rig, RC_EFAILED, "the timer did not advance");
     if (rig->status == RC_OK)
-        rc_rig_send(rig, RC_RIG_ROW, row);
+        rc_rig_send(rig, rig->effort.roof ? RC_RIG_ROOF : RC_RIG_ROW, row);
 }
 
 void rc_rig_report(rc_rig *rig, double x, rc_rig_figure figure, const char *unit)

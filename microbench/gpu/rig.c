@@ -211,7 +211,7 @@ void rc_rig_open(rc_rig *rig, const rc_device_facts *facts, bool quick, rc_chann
         .facts = facts,
         .channel = channel,
         .quick = quick,
-        .effort = {.sample_s = quick ? 1.5e-3 : 4e-3, .samples = quick ? 3 : 5, .quantile = 0.5},
+        .effort = {.sample_s = quick ? 1.5e-3 : 4e-3, .samples = quick ? 3 : 5},
         .host_bytes = power_of_two_below(fmin(rc_limits_read("/").available_bytes / 6, RC_GIB)),
         .block_threads = block_threads,
         .resident_blocks = (uint64_t)facts->multiprocessors * MAX(2, unit_threads / block_threads),

@@ -35,7 +35,7 @@ struct rc_rig_test {
 typedef struct {
     double sample_s; /**< How long one timed run should last. */
     int samples;
-    double quantile; /**< Of the samples' times, the one to report. */
+    bool roof; /**< See rc_rig_seek_roof. */
 } rc_rig_effort;
 
 struct rc_rig {
@@ -130,7 +130,8 @@ void rc_rig_launch(rc_rig *rig, const void *kernel);
 void rc_rig_choose_timer(rc_rig *rig, rc_rig_kernel spin);
 
 /** Changes `effort` to take more and longer samples, and report their faster quartile
- *  instead of their median: interference only ever lowers a ceiling. */
+ *  instead of their median. Of all visits to such a rate, only the best is kept: interference only
+ * ever lowers a ceiling. */
 void rc_rig_seek_roof(rc_rig *rig);
 
 /** Seconds per round, without the launch. Leaves in `kernel` the rounds and blocks that it ran. */
@@ -147,6 +148,7 @@ rc_rig_figure rc_rig_rate(double amount, rc_rig_figure time);
 typedef enum {
     RC_RIG_STARTED, /**< A test begins; `row.x` is its place in the plan. */
     RC_RIG_ROW,
+    RC_RIG_ROOF,   /**< A row that replaces any lower one of its variant. */
     RC_RIG_FAILED, /**< The test failed, for the reason in the note. */
     RC_RIG_WARNING,
 } rc_rig_news;

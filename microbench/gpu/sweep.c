@@ -43,8 +43,12 @@ static void measure_memory(rc_rig *rig, const rc_rig_test *test)
 {
     (void)test;
     size_t size_bytes = memory_set_bytes(rig);
+    rc_rig_kernel kernel = rc_sweep_case(rig, size_bytes).kernel;
+    /* Blocks that take turns on cores must be short, or the last one runs alone for long. */
+    if (kernel.block_threads < rig->block_threads)
+        kernel.blocks *= MIN(8, rig->block_threads);
     rc_rig_seek_roof(rig);
-    rc_rig_report(rig, size_bytes, read_rate(rig, rc_sweep_case(rig, size_bytes).kernel), "B/s");
+    rc_rig_report(rig, size_bytes, read_rate(rig, kernel), "B/s");
 }
 
 static void measure_by_size(rc_rig *rig, const rc_rig_test *test)

@@ -96,7 +96,7 @@ static void lengthen(rc_rig *rig, rc_rig_kernel *kernel, double target_s)
 
 static rc_rig_figure summarise(const rc_rig *rig, const double *samples, int count)
 {
-    return (rc_rig_figure){rc_quantile(samples, count, rig->effort.quantile),
+    return (rc_rig_figure){rc_quantile(samples, count, rig->effort.roof ? 0.25 : 0.5),
                            rc_spread(samples, count)};
 }
 
@@ -109,7 +109,7 @@ static bool enough_samples(const rc_rig *rig, int count, double start_s)
 
 void rc_rig_seek_roof(rc_rig *rig)
 {
-    rig->effort = (rc_rig_effort){.sample_s = 8e-3, .samples = MOST_SAMPLES, .quantile = 0.25};
+    rig->effort = (rc_rig_effort){.sample_s = rig->slow ? 20e-3 : 8e-3, .samples = 9, .roof = true};
 }
 
 rc_rig_figure rc_rig_time_rounds(rc_rig *rig, rc_rig_kernel *kernel)
