@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "model/support/arena.h"
-#include "model/support/statistics.h"
 
 struct rc_runs {
     rc_arena *arena;
@@ -100,19 +99,4 @@ rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
         status = rc_predict(workload, profile, run->device, &options, out, err);
     rc_workload_destroy(workload);
     return status;
-}
-
-rc_error_summary rc_errors_summarise(const double *errors, size_t count)
-{
-    double *known = g_new(double, count + 1);
-    size_t n = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(errors[i]))
-            known[n++] = errors[i];
-    rc_error_summary summary = {.count = n,
-                                .mean = rc_mean(known, n),
-                                .median = rc_median(known, n),
-                                .p90 = rc_quantile(known, n, 0.9)};
-    g_free(known);
-    return summary;
 }

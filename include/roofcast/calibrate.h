@@ -16,8 +16,12 @@ typedef struct {
 
 /** Of |predicted - measured| / measured. */
 typedef struct {
+    size_t count;
     double mean, median, p90;
-} rc_error_spread;
+} rc_error_summary;
+
+/** Summarises relative errors, leaving out those that are NaN. */
+RC_API rc_error_summary rc_errors_summarise(const double *errors, size_t count);
 
 typedef struct {
     const char *name;
@@ -26,8 +30,8 @@ typedef struct {
 
 typedef struct {
     size_t case_count, app_count, fold_count;
-    rc_error_spread before; /**< With the profile as it was. */
-    rc_error_spread after;  /**< Each case predicted by a fit that never saw its application. */
+    rc_error_summary before; /**< With the profile as it was. */
+    rc_error_summary after;  /**< Each case predicted by a fit that never saw its application. */
     bool applied; /**< False where the fit was no better, and so only the interval moved. */
     double interval_factor; /**< The 90% interval is the prediction divided and multiplied by it. */
     double coverage; /**< Of such intervals, each set without the application that it covers. */

@@ -28,6 +28,8 @@ typedef struct {
     const char *cflags; /**< The CPU build's flags. Default: "-O3 -march=native -fopenmp". */
     bool all_cores;     /**< Also run in parallel the loops that have no directive but could. */
     bool pinned;        /**< Copy from pinned rather than pageable memory. */
+    double cpu_watts;   /**< Stated power while the CPU computes, in place of the profile's. */
+    double gpu_watts;   /**< Likewise for a GPU. */
 } rc_predict_options;
 
 /** One resource that limits a kernel, and the time that it alone would take over all launches. */
@@ -73,7 +75,7 @@ typedef struct {
     double launches;
     double bytes_in;
     double bytes_out;
-    double energy_j;
+    double energy_j; /**< Of the device that computes, during `compute_s`. */
     const rc_kernel_prediction *kernels;
     size_t kernel_count;
     const char *const *assumptions;

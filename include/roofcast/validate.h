@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "roofcast/calibrate.h"
 #include "roofcast/descriptor.h"
 #include "roofcast/predict.h"
 #include "roofcast/status.h"
@@ -115,13 +116,5 @@ RC_API rc_status rc_runs_measure(rc_runs *runs, const rc_descriptor *descriptor,
  *  threads and flags. Fails as rc_workload_create() and rc_predict() do. */
 RC_API rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
                                 const rc_profile *profile, rc_prediction **out, rc_error *err);
-
-typedef struct {
-    size_t count;
-    double mean, median, p90;
-} rc_error_summary;
-
-/** Summarises relative errors, leaving out those that are NaN. */
-RC_API rc_error_summary rc_errors_summarise(const double *errors, size_t count);
 
 #endif

@@ -97,14 +97,28 @@ static void pose_problem(calibrator *c, size_t cases)
                                  .context = c};
 }
 
-static rc_error_spread spread_of(const calibrator *c, const double *log_errors)
+rc_error_summary rc_errors_summarise(const double *errors, size_t count)
+{
+    double *known = g_new(double, count + 1);
+    size_t n = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(errors[i]))
+            known[n++] = errors[i];
+    rc_error_summary summary = {.count = n,
+                                .mean = rc_mean(known, n),
+                                .median = rc_median(known, n),
+                                .p90 = rc_quantile(known, n, 0.9)};
+    g_free(known);
+    return summary;
+}
+
+static rc_error_summary spread_of(const calibrator *c, const double *log_errors)
 {
     size_t count = c->problem.case_count;
-    double *errors = RC_NEW(c->arena, double, count), sum = 0;
+    double *errors = RC_NEW(c->arena, double, count);
     for (size_t i = 0; i < count; i++)
-        sum += errors[i] = fabs(expm1(log_errors[i]));
-    return (rc_error_spread){sum / count, rc_quantile(errors, count, 0.5),
-                             rc_quantile(errors, count, 0.9)};
+        errors[i] = fabs(expm1(log_errors[i]));
+    return rc_errors_summarise(errors, count);
 }
 
 /* The half-width that holds 90% of the errors outside fold `left_out`. */

@@ -8,6 +8,7 @@
 #include "model/predict/gpu/gpu.h"
 #include "model/predict/interval.h"
 #include "model/predict/link.h"
+#include "model/predict/power.h"
 #include "model/predict/prediction.h"
 #include "model/support/error.h"
 #include "model/workload/assumptions.h"
@@ -27,8 +28,7 @@ typedef struct {
 
 static bool runs_on_device(const predictor *p, const rc_region *region)
 {
-    const rc_kernel *kernel = region->kernel;
-    return p->offloads && kernel && (!kernel->counts || kernel->counts->items);
+    return p->offloads && rc_region_is_parallel(region);
 }
 
 static void estimate_instance(predictor *p, guint index, rc_estimate *estimate)
@@ -36,12 +36,14 @@ static void estimate_instance(predictor *p, guint index, rc_estimate *estimate)
     const rc_instance *instance = rc_workload_instance(p->workload, index);
     if (!runs_on_device(p, instance->region)) {
         rc_cpu_estimate(instance, p->host, &p->options, estimate, p->notes);
-        if (p->offloads)
-            estimate->watts = p->device->power.idle_w.value;
+        estimate->watts = p->offloads ? rc_idle_watts(p->device, &p->options)
+                                      : rc_cpu_watts(instance, estimate, p->host, &p->options);
         return;
     }
     bool waited = instance->runs == 1 && index + 1 == p->workload->instances->len;
     rc_gpu_estimate(instance, p->device, waited, estimate, NULL);
+    if (p->options.gpu_watts > 0)
+        estimate->watts = p->options.gpu_watts;
     p->needs_wait = !waited && !rc_gpu_reads_back(instance->region->kernel);
 }
 
@@ -119,7 +121,8 @@ static void predict_compute(predictor *p)
     if (p->offloads) {
         double waits = fmax(p->workload->waits - 1, 0) + p->needs_wait;
         add_interval(p, waits * rc_gpu_wait_s(p->device), false, false);
-        result->energy_j += waits * rc_gpu_wait_s(p->device) * p->device->power.idle_w.value;
+        result->energy_j +=
+            waits * rc_gpu_wait_s(p->device) * rc_idle_watts(p->device, &p->options);
     }
     qsort(p->whole.limits, p->whole.limit_count, sizeof(rc_limit), compare_limits);
     result->bound = p->whole.limit_count > 0 ? p->whole.limits[0].name : "serial host code";

@@ -134,8 +134,18 @@ struct rc_region {
     bool steers_later;       /**< Serial code that computes something that steers later code. */
 };
 
+/** A change to the code, to ask what it would gain. Zero changes nothing. */
+typedef struct {
+    bool single_precision; /**< Arrays of records keep their layout. */
+    const rc_stmt *kernel; /**< A kernel statement, and what to lower in its place. */
+    const rc_stmt *replacement;
+    const rc_variable *transposed; /**< Stored by columns, where its rows have `row_bytes`. */
+    int64_t row_bytes;
+} rc_variant;
+
 typedef struct {
     const rc_descriptor *descriptor;
+    rc_variant variant;
     rc_block *root;
     GPtrArray *nodes;             /**< Of rc_node *, by id; an argument comes before its users. */
     GPtrArray *blocks;            /**< Of rc_block *, by id. */
@@ -146,8 +156,8 @@ typedef struct {
 } rc_graph;
 
 /** Builds the graph in `arena`. Fails only for loops nested beyond RC_MAX_LOOP_DEPTH. */
-rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor, rc_graph **out,
-                         rc_error *err);
+rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor,
+                         const rc_variant *variant, rc_graph **out, rc_error *err);
 
 static inline rc_node *rc_block_node(const rc_block *block, guint index)
 {

@@ -243,6 +243,14 @@ int64_t rc_lanes_address(const rc_lanes *lanes, const rc_node *node, int lane)
         address += access->field->offset_bytes;
     if (node->args[1])
         address += (uint64_t)rc_lanes_of(lanes, node->args[1])[lane].integer * access->bytes;
+    const rc_variant *variant = &lanes->graph->variant;
+    if (access->array == variant->transposed) {
+        uint64_t element_bytes = access->field ? access->array->element_bytes : access->bytes;
+        uint64_t rows =
+            lanes->binding->elements[access->array->id] * element_bytes / variant->row_bytes;
+        address =
+            address % variant->row_bytes * rows + address / variant->row_bytes * access->bytes;
+    }
     return (int64_t)(address << 2) >> 2; /* Leaves room to subtract two of them. */
 }
 

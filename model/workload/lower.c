@@ -37,6 +37,15 @@ static rc_region *create_region(rc_builder *b, const rc_kernel *kernel)
     return region;
 }
 
+/* A stated quantity, which may be NULL. The program does not compute it, so it costs no flops. */
+static rc_node *lower_formula(rc_builder *b, const rc_expr *formula)
+{
+    int flops = b->block->source_flops;
+    rc_node *node = formula ? rc_lower_expr(b, formula) : NULL;
+    b->block->source_flops = flops;
+    return node;
+}
+
 static void add_jump(lowering *l, const rc_node *target, rc_node *value)
 {
     rc_builder *b = &l->builder;
@@ -85,7 +94,7 @@ static void add_exit(lowering *l, const rc_expr *condition, bool sense, const rc
             b,
             (rc_node){.kind = RC_NODE_OPERATOR, .type = RC_I32, .op = RC_OP_NOT, .args = {test}});
     rc_node fields = {.kind = RC_NODE_IF, .args = {test}, .odds_inverted = !sense};
-    fields.odds = odds ? rc_lower_expr(b, odds) : NULL;
+    fields.odds = lower_formula(b, odds);
     const rc_node *branch = rc_builder_open(b, fields);
     add_jump(l, target, NULL);
     rc_builder_close(b, branch->block);
@@ -104,7 +113,7 @@ static void lower_if(lowering *l, const rc_stmt *stmt)
     }
     rc_node fields = {.kind = RC_NODE_IF, .stmt = stmt};
     fields.args[0] = rc_lower_expr(b, stmt->condition);
-    fields.odds = stmt->odds ? rc_lower_expr(b, stmt->odds) : NULL;
+    fields.odds = lower_formula(b, stmt->odds);
     rc_node *branch = rc_builder_open(b, fields);
     lower_stmts(l, stmt->body);
     if (stmt->otherwise.count > 0) {
@@ -237,7 +246,7 @@ static void lower_loop(lowering *l, const rc_stmt *stmt)
     const rc_range *range = stmt->kind == RC_STMT_FOR ? &stmt->range : NULL;
     rc_effects effects = rc_effects_of(b->arena, b->graph->descriptor, stmt, b->aliasing);
     rc_node node = lower_range(b, stmt, range);
-    const rc_node *trips = stmt->trips ? rc_lower_expr(b, stmt->trips) : NULL;
+    const rc_node *trips = lower_formula(b, stmt->trips);
     guint first_promotion = b->promotions->len;
     promote_accumulators(b, stmt, &effects);
     if (!b->block->region && !effects.has_kernel && !effects.has_link)
@@ -326,14 +335,13 @@ static void lower_stmt(lowering *l, const rc_stmt *stmt)
         lower_enclosure(l, stmt, RC_NODE_CRITICAL);
         break;
     case RC_STMT_KERNEL:
-        lower_kernel(l, stmt);
+        lower_kernel(l, stmt == b->graph->variant.kernel ? b->graph->variant.replacement : stmt);
         break;
     default:
         rc_builder_forget(b);
-        rc_builder_effect(b,
-                          (rc_node){.kind = RC_NODE_STEP,
-                                    .stmt = stmt,
-                                    .args = {stmt->value ? rc_lower_expr(b, stmt->value) : NULL}});
+        rc_builder_effect(
+            b,
+            (rc_node){.kind = RC_NODE_STEP, .stmt = stmt, .args = {lower_formula(b, stmt->value)}});
         lower_stmts(l, stmt->body);
     }
 }
@@ -355,17 +363,36 @@ static void lower_stmts(lowering *l, rc_stmts stmts)
     }
 }
 
-rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor, rc_graph **out,
-                         rc_error *err)
+static void narrow_to_single(const rc_graph *graph)
+{
+    for (guint id = 0; id < graph->nodes->len; id++) {
+        rc_node *node = rc_graph_node(graph, id);
+        for (int i = 0; i < 3; i++)
+            if (node->args[i] && node->args[i]->kind == RC_NODE_CAST &&
+                node->args[i]->type == RC_F32 && node->args[i]->args[0]->type == RC_F32)
+                node->args[i] = node->args[i]->args[0];
+        if (node->type != RC_F64)
+            continue;
+        node->type = RC_F32;
+        if (node->access && !node->access->field)
+            node->access->bytes = rc_type_bytes(RC_F32);
+    }
+}
+
+rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor,
+                         const rc_variant *variant, rc_graph **out, rc_error *err)
 {
     lowering l = {.jump_depth = INT_MAX};
     rc_builder_init(&l.builder, arena, descriptor);
+    l.builder.graph->variant = *variant;
     lower_stmts(&l, descriptor->steps);
     rc_builder_close(&l.builder, NULL);
     rc_builder_clear(&l.builder);
     if (l.too_deep_line)
         return RC_FAIL(err, RC_EINVAL, "%s:%d: loops are nested more than %d deep",
                        descriptor->source, l.too_deep_line, RC_MAX_LOOP_DEPTH);
+    if (variant->single_precision)
+        narrow_to_single(l.builder.graph);
     rc_graph_annotate(arena, l.builder.graph);
     *out = l.builder.graph;
     return RC_OK;

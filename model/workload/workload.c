@@ -31,6 +31,8 @@ static void size_arrays(rc_workload *workload)
             continue;
         double bytes = (double)workload->binding->elements[id] *
                        (array->fields ? array->element_bytes : rc_type_bytes(array->type));
+        if (workload->graph->variant.single_precision && !array->fields && array->type == RC_F64)
+            bytes /= 2;
         workload->array_bytes[id] = bytes;
         workload->host_bytes += own ? 0 : bytes;
         workload->device_bytes += on_device[id] ? bytes : 0;
@@ -46,12 +48,11 @@ static void total_instances(rc_workload *workload)
     }
     for (guint i = 0; i < workload->instances->len; i++) {
         const rc_instance *instance = rc_workload_instance(workload, i);
-        const rc_kernel *kernel = instance->region->kernel;
         const rc_block *top = instance->region->node->body;
         for (int id = top->id; id < top->end; id++)
             workload->executions[id] += instance->runs * instance->blocks[id].executions;
         workload->flops += instance->runs * instance->flops;
-        if (kernel && (!kernel->counts || kernel->counts->items))
+        if (rc_region_is_parallel(instance->region))
             workload->launches += instance->runs;
         if (instance->counts) {
             workload->host_bytes = fmax(workload->host_bytes, instance->touched_bytes);
@@ -158,6 +159,12 @@ static void measure_footprints(rc_workload *workload)
 rc_status rc_workload_create(const rc_descriptor *descriptor, const rc_size *sizes,
                              size_t size_count, rc_workload **out, rc_error *err)
 {
+    return rc_workload_vary(descriptor, sizes, size_count, &(rc_variant){0}, out, err);
+}
+
+rc_status rc_workload_vary(const rc_descriptor *descriptor, const rc_size *sizes, size_t size_count,
+                           const rc_variant *variant, rc_workload **out, rc_error *err)
+{
     rc_workload *workload = g_new0(rc_workload, 1);
     rc_arena *arena = workload->arena = rc_arena_create();
     workload->descriptor = descriptor;
@@ -169,7 +176,7 @@ rc_status rc_workload_create(const rc_descriptor *descriptor, const rc_size *siz
 
     rc_status status = rc_binding_create(descriptor, sizes, size_count, &workload->binding, err);
     if (status == RC_OK)
-        status = rc_graph_build(arena, descriptor, &workload->graph, err);
+        status = rc_graph_build(arena, descriptor, variant, &workload->graph, err);
     if (status != RC_OK)
         goto done;
     workload->executions = RC_NEW(arena, double, workload->graph->blocks->len);

@@ -108,6 +108,19 @@ struct rc_workload {
     double device_bytes; /**< The data that kernels use. */
 };
 
+/** As rc_workload_create(), for the code with a change. */
+rc_status rc_workload_vary(const rc_descriptor *descriptor, const rc_size *sizes, size_t size_count,
+                           const rc_variant *variant, rc_workload **out, rc_error *err);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rc_workload, rc_workload_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rc_prediction, rc_prediction_destroy)
+
+/** Whether a region is launched on a GPU, rather than left on the host. */
+static inline bool rc_region_is_parallel(const rc_region *region)
+{
+    return region->kernel && (!region->kernel->counts || region->kernel->counts->items);
+}
+
 static inline const rc_instance *rc_workload_instance(const rc_workload *workload, guint index)
 {
     return g_ptr_array_index(workload->instances, index);

@@ -100,11 +100,11 @@ static rc_gpu_instruction integer_operator(const rc_gpu *gpu, const rc_node *nod
     if (node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER)
         return integer_division(gpu, node, words);
     if (node->op == RC_OP_MULTIPLY && words > 1)
-        return from_operation(&gpu->integer[RC_INTEGER_MULTIPLY_64], RC_LIMIT_F32, 3, 1);
-    /* Products, and about half of the sums and shifts, go through the multiply-add pipe. */
+        return from_operation(&gpu->integer[RC_INTEGER_MULTIPLY_64], RC_LIMIT_INTEGER, 3, 1);
+    /* Products, and about half of the sums and shifts, have a second pipe. */
     rc_gpu_instruction made = integer_instruction(gpu, words);
     if (node->op == RC_OP_MULTIPLY || node->op == RC_OP_SHIFT_LEFT)
-        made.pipe = RC_LIMIT_F32;
+        made.pipe = NULL;
     else if (adds)
         made.pipe_s /= 2;
     return made;

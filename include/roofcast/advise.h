@@ -1,0 +1,124 @@
+/** @file The offload decision for one application, at one set of sizes, on one machine.
+ *  Every figure is predicted; times are in seconds for one call, and NaN where they do not apply.
+ *  Later releases only append fields to these structs, so lists hold pointers to them. */
+#ifndef ROOFCAST_ADVISE_H
+#define ROOFCAST_ADVISE_H
+
+#include "roofcast/calibrate.h"
+#include "roofcast/predict.h"
+
+/** Zero means the default for every field. */
+typedef struct {
+    rc_predict_options predict; /**< `all_cores` is ignored: both ways are compared. */
+    const char *const *devices; /**< The GPUs to consider. Default: all in the profile. */
+    size_t device_count;
+    bool least_energy;  /**< Choose by the energy of the whole machine, rather than by time. */
+    double calls;       /**< Calls that the data stays on the GPU for. Default: 1. */
+    bool count_one_off; /**< Spread start-up and allocation over those calls, too. */
+    bool brief;         /**< Leave out the what-ifs and the break-even sizes, which take longest. */
+    const rc_anchor *anchors;
+    size_t anchor_count;
+} rc_advise_options;
+
+typedef enum {
+    RC_PLAN_AS_WRITTEN,
+    RC_PLAN_ALL_CORES,
+    RC_PLAN_GPU,
+    RC_PLAN_SPLIT,     /**< Each loop's iterations are shared among the CPU and GPUs. */
+    RC_PLAN_BY_KERNEL, /**< Each kernel runs whole, on the CPU or on the GPU. */
+} rc_plan_kind;
+
+/** One part of a plan's time. The parts of a plan add up to its `time_s`. */
+typedef struct {
+    const char *kind; /**< "start-up", "allocation", "copies", "launches", "kernel" or "serial". */
+    const char *name; /**< A kernel's name; else the kind. */
+    int line;         /**< 0 unless it is a kernel or serial code. */
+    const char *device;
+    double time_s;
+} rc_component;
+
+/** One way to run the application. */
+typedef struct {
+    rc_plan_kind kind;
+    const char *name;   /**< Such as "cpu, all cores" or "cpu + cuda:0, split". */
+    const char *choice; /**< "cpu", "gpu" or "both". */
+    const char *device; /**< "cpu", or the GPU; the first GPU where there are several. */
+    bool fits;          /**< False where the data exceeds a device's memory: no times then. */
+    double time_s;
+    double interval_s[2];
+    double energy_j; /**< Of the CPU and the GPUs together, the idle ones included. */
+    double one_off_s;
+    double gpu_share; /**< Of the iterations; by kernel, of the CPU's time that moves. */
+    const rc_component *const *components;
+    size_t component_count;
+    const rc_prediction *prediction; /**< For a plan on one device; else NULL. */
+} rc_plan;
+
+/** A change to the code or to its use, and what it would bring on one device. */
+typedef struct {
+    /** "pinned", "overlap", "resident", "single_precision", "loop_order", "collapse" or "layout".
+     */
+    const char *kind;
+    const char *title;
+    int line;
+    const char *device;
+    double time_s;
+    double gain;         /**< That device's time before, over its time after. */
+    double compute_gain; /**< The same with copies left out. */
+} rc_what_if;
+
+/** Time against one size, with the other sizes as they were given. */
+typedef struct {
+    const char *size;
+    size_t point_count;
+    const double *values, *cpu_s, *gpu_s;
+    size_t crossing_count;
+    const double *crossings; /**< The values at which the faster device changes, ascending. */
+    bool gpu_wins_first;     /**< Below the first crossing. */
+} rc_size_curve;
+
+typedef struct {
+    const char *choice; /**< "cpu", "gpu" or "both". */
+    const rc_plan *best;
+    const rc_plan *rival; /**< What it is measured against; NULL if there is nothing else. */
+    double gain;          /**< The rival's time, or energy, over the best's. */
+    double gain_interval[2];
+    bool close_call;    /**< That interval includes 1. */
+    const char *reason; /**< The main one, as a clause. */
+
+    const rc_plan *cpu;  /**< On all cores. */
+    const rc_plan *gpu;  /**< The best single GPU; NULL if the machine has none. */
+    const rc_plan *both; /**< The best use of several devices; NULL if none beats one alone. */
+    const rc_plan *const *plans;
+    size_t plan_count;
+
+    double break_even_calls; /**< On resident data, for the GPU to win; NaN if it never does. */
+    double payback_calls;    /**< That repay the one-off costs; NaN if they are never repaid. */
+    double tuned_floor_s;    /**< The GPU's roofline floor, with pinned copies overlapped. */
+
+    size_t share_count; /**< Of the split with one GPU, from none of the iterations to all. */
+    const double *shares, *share_s;
+    const rc_what_if *const *what_ifs; /**< The largest gain first. */
+    size_t what_if_count;
+    const rc_size_curve *const *curves;
+    size_t curve_count;
+    const char *const *notes; /**< Such as why a loop cannot be split. */
+    size_t note_count;
+} rc_advice;
+
+/** Borrows its inputs and keeps no reference to them; safe to call concurrently.
+ *  @param options May be NULL.
+ *  @return As rc_workload_create() and rc_predict(); RC_ENOMEM if the data fits no device;
+ *  RC_EINVAL if energy is to decide and a device's power is unknown. */
+RC_API rc_status rc_advise(const rc_descriptor *descriptor, const rc_size *sizes, size_t size_count,
+                           const rc_profile *profile, const rc_advise_options *options,
+                           rc_advice **out, rc_error *err);
+RC_API void rc_advice_destroy(rc_advice *advice);
+
+/** The time of one call, copies included, with `gpu_share` of each loop's iterations on `device`
+ *  and the rest on the CPU at once. Fails as rc_predict() does. */
+RC_API rc_status rc_predict_split(const rc_workload *workload, const rc_profile *profile,
+                                  const char *device, double gpu_share,
+                                  const rc_predict_options *options, double *time_s, rc_error *err);
+
+#endif

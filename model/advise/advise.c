@@ -1,0 +1,128 @@
+/* Gathers the plans for one case, and hands them to the verdict. */
+#include <math.h>
+#include <string.h>
+
+#include "model/advise/adviser.h"
+#include "model/predict/power.h"
+#include "model/support/error.h"
+
+/* The public part comes first, so that its address is the whole's. */
+typedef struct {
+    rc_advice public;
+    rc_arena *arena;
+    GPtrArray *predictions;
+} owned_advice;
+
+static rc_status find_devices(rc_adviser *a, rc_error *err)
+{
+    rc_status status = rc_profile_device(a->profile, "cpu", &a->host, err);
+    size_t count =
+        a->options.device_count ? a->options.device_count : rc_profile_device_count(a->profile);
+    for (size_t i = 0; i < count && status == RC_OK; i++) {
+        const char *name = a->options.device_count ? a->options.devices[i]
+                                                   : rc_profile_summary(a->profile, i)->device;
+        const rc_profiled_device *device = NULL;
+        status = rc_profile_device(a->profile, name, &device, err);
+        if (status == RC_OK && device->kind == RC_PROFILED_GPU &&
+            !g_ptr_array_find(a->gpus, device, NULL))
+            g_ptr_array_add(a->gpus, (gpointer)device);
+    }
+    return status;
+}
+
+static rc_status check_plans(const rc_adviser *a, rc_error *err)
+{
+    const rc_advice *advice = a->advice;
+    if (!advice->cpu->fits && !(advice->gpu && advice->gpu->fits))
+        return RC_FAIL(err, RC_ENOMEM, "the data takes %.0f bytes, which no device of %s can hold",
+                       a->workload->host_bytes, a->profile->name);
+    for (guint i = 0; a->options.least_energy && i < a->plans->len; i++) {
+        const rc_plan *plan = g_ptr_array_index(a->plans, i);
+        bool host_known = rc_waiting_watts(a->host, &a->options.predict) > 0;
+        if (plan->fits && isnan(plan->energy_j))
+            return RC_FAIL(
+                err, RC_EINVAL,
+                "the profile %s has no power figures for its %s; state them, as in --%s-watts 250",
+                a->profile->name, host_known ? "GPU" : "CPU", host_known ? "gpu" : "cpu");
+    }
+    return RC_OK;
+}
+
+static rc_status work_out(rc_adviser *a, rc_error *err)
+{
+    rc_advice *advice = a->advice;
+    rc_status status = find_devices(a, err);
+    if (status == RC_OK)
+        status = rc_add_single_plans(a, err);
+    if (status == RC_OK)
+        status = check_plans(a, err);
+    if (status != RC_OK)
+        return status;
+    bool offloads = advice->gpu && a->workload->launches > 0;
+    /* Anchors correct whole predictions, and would leave plans that mix devices uncorrected. */
+    if (offloads && advice->cpu->fits && a->options.anchor_count == 0) {
+        rc_add_split_plans(a);
+        rc_add_placement_plan(a);
+    } else if (offloads && a->options.anchor_count > 0) {
+        g_ptr_array_add(a->notes, (gpointer) "with anchor runs, only single devices are compared");
+    }
+    rc_add_verdict(a);
+    advice->tuned_floor_s = NAN;
+    if (!a->options.brief)
+        rc_add_what_ifs(a);
+    if (!a->options.brief && offloads)
+        rc_add_size_curves(a);
+    advice->plans = (const rc_plan *const *)a->plans->pdata;
+    advice->plan_count = a->plans->len;
+    advice->notes = (const char *const *)a->notes->pdata;
+    advice->note_count = a->notes->len;
+    return RC_OK;
+}
+
+static void destroy_prediction(gpointer prediction)
+{
+    rc_prediction_destroy(prediction);
+}
+
+rc_status rc_advise(const rc_descriptor *descriptor, const rc_size *sizes, size_t size_count,
+                    const rc_profile *profile, const rc_advise_options *options, rc_advice **out,
+                    rc_error *err)
+{
+    g_autoptr(rc_workload) workload = NULL;
+    rc_status status = rc_workload_create(descriptor, sizes, size_count, &workload, err);
+    if (status != RC_OK)
+        return status;
+    owned_advice *owned = g_new0(owned_advice, 1);
+    owned->arena = rc_arena_create();
+    owned->predictions = g_ptr_array_new_with_free_func(destroy_prediction);
+    rc_adviser adviser = {.arena = owned->arena,
+                          .advice = &owned->public,
+                          .descriptor = descriptor,
+                          .sizes = sizes,
+                          .size_count = size_count,
+                          .workload = workload,
+                          .profile = profile,
+                          .gpus = rc_arena_pointers(owned->arena),
+                          .options = options ? *options : (rc_advise_options){.calls = 1},
+                          .plans = rc_arena_pointers(owned->arena),
+                          .predictions = owned->predictions,
+                          .notes = rc_arena_pointers(owned->arena)};
+    adviser.options.calls = fmax(adviser.options.calls, 1);
+    adviser.options.predict.all_cores = true;
+    status = work_out(&adviser, err);
+    if (status == RC_OK)
+        *out = &owned->public;
+    else
+        rc_advice_destroy(&owned->public);
+    return status;
+}
+
+void rc_advice_destroy(rc_advice *advice)
+{
+    owned_advice *owned = (owned_advice *)advice;
+    if (!owned)
+        return;
+    g_ptr_array_unref(owned->predictions);
+    rc_arena_destroy(owned->arena);
+    g_free(owned);
+}

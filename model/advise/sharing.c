@@ -1,0 +1,189 @@
+#include "model/advise/sharing.h"
+
+#include <math.h>
+
+#include "model/advise/slices.h"
+#include "model/predict/cpu/cpu.h"
+#include "model/predict/gpu/gpu.h"
+#include "model/predict/link.h"
+#include "model/predict/power.h"
+#include "model/support/error.h"
+#include "roofcast/advise.h"
+
+/* A copy from pageable memory reads it, writes a staging buffer, and has the device read that. */
+enum {
+    PAGEABLE_PASSES = 3
+};
+
+/* The share of the work that lies in the first `fraction` of the iterations. */
+static double work_before(const rc_instance *instance, double fraction)
+{
+    double work = 0;
+    for (int i = 0; i < RC_WORK_SLICES; i++)
+        work += instance->slices[i] * CLAMP(fraction * RC_WORK_SLICES - i, 0, 1);
+    return work / RC_WORK_SLICES;
+}
+
+/* The iterations from `from` to `to`, as fractions of all, as an instance of their own. */
+static rc_instance part_of(rc_arena *arena, const rc_instance *whole, double from, double to)
+{
+    rc_instance part = *whole;
+    double items = to - from, work = work_before(whole, to) - work_before(whole, from);
+    part.items = round(whole->items * items);
+    part.flops *= work;
+    part.touched_bytes *= items;
+    part.warm_bytes *= items;
+    if (whole->counts) {
+        rc_counted_work *counts = rc_arena_copy(arena, whole->counts, 1, sizeof *counts);
+        double *scaled[] = {&counts->flops,          &counts->integer_ops,   &counts->special_ops,
+                            &counts->bytes_read,     &counts->bytes_written, &counts->atomics,
+                            &counts->random_accesses};
+        for (size_t i = 0; i < G_N_ELEMENTS(scaled); i++)
+            *scaled[i] *= items;
+        part.counts = counts;
+        return part;
+    }
+    const rc_block *top = whole->region->node->body;
+    part.blocks = rc_arena_copy(arena, whole->blocks, top->end, sizeof *part.blocks);
+    part.blocks[top->id].warp_executions *= items;
+    for (int id = top->id + 1; id < top->end; id++) {
+        const rc_node *owner = rc_graph_block(whole->graph, id)->owner;
+        double scale = owner->kind == RC_NODE_LOOP && owner->loop->parallel ? items : work;
+        part.blocks[id].executions *= scale;
+        part.blocks[id].warp_executions *= scale;
+        part.blocks[id].surprises *= scale;
+    }
+    for (int i = 0; i < RC_WORK_SLICES && work > 0; i++) {
+        int source = (int)((from + (i + 0.5) / RC_WORK_SLICES * items) * RC_WORK_SLICES);
+        part.slices[i] = whole->slices[MIN(source, RC_WORK_SLICES - 1)] * items / work;
+    }
+    return part;
+}
+
+typedef struct {
+    const rc_sharing *sharing;
+    rc_arena *arena;
+    double share;
+    rc_slice_traffic *traffic; /**< By GPU. */
+    rc_shared_time total;
+} timing;
+
+static double cpu_side_s(timing *t, const rc_instance *instance, double from, double *memory_bytes)
+{
+    const rc_sharing *s = t->sharing;
+    rc_instance part = from > 0 ? part_of(t->arena, instance, from, 1) : *instance;
+    *memory_bytes = 0;
+    if (from >= 1 || part.items < 1)
+        return 0;
+    rc_predict_options options = s->options;
+    int threads = options.threads > 0 ? options.threads : (int)s->host->cpu.topology.threads.value;
+    options.threads = MAX(threads - (from > 0 ? s->gpu_count : 0), 1); /* A core drives each GPU. */
+    options.all_cores = true;
+    rc_estimate estimate;
+    rc_cpu_estimate(&part, s->host, &options, &estimate, NULL);
+    *memory_bytes = estimate.memory_bytes;
+    t->total.working_j +=
+        instance->runs * estimate.time_s *
+        (rc_cpu_watts(&part, &estimate, s->host, &options) - rc_idle_watts(s->host, &options));
+    return estimate.time_s;
+}
+
+static double gpu_side_s(timing *t, const rc_instance *instance, int index, double from, double to)
+{
+    const rc_sharing *s = t->sharing;
+    rc_instance part = part_of(t->arena, instance, from, to);
+    rc_estimate estimate;
+    rc_gpu_estimate(&part, s->gpus[index], true, &estimate, NULL);
+    double watts = s->options.gpu_watts > 0 ? s->options.gpu_watts : estimate.watts;
+    t->total.working_j +=
+        instance->runs * estimate.time_s * (watts - rc_idle_watts(s->gpus[index], &s->options));
+    return estimate.time_s;
+}
+
+/* The copies slow a CPU that is itself using the memory, in proportion to that use. */
+static double contention_s(const rc_sharing *s, double cpu_s, double memory_bytes,
+                           double copied_bytes)
+{
+    double rate = s->host->memory_read_bytes_per_s.value;
+    double use = cpu_s > 0 ? fmin(memory_bytes / rate / cpu_s, 1) : 0;
+    return use * copied_bytes * (s->options.pinned ? 1 : PAGEABLE_PASSES) / rate;
+}
+
+/* All runs of one instance. The copies in and out of the call overlap only with its `first` run. */
+static double instance_s(timing *t, const rc_instance *instance, bool first)
+{
+    const rc_sharing *s = t->sharing;
+    double share = rc_region_is_parallel(instance->region) ? t->share : 0, memory_bytes = 0;
+    bool whole = rc_region_obstacle(t->arena, instance->region) != NULL;
+    share = whole ? share > 0.5 : share;
+    double cpu_s = cpu_side_s(t, instance, share, &memory_bytes);
+    double usual_s = 0, opening_s = 0, copied_bytes = 0, from = 0;
+    for (int g = 0; g < s->gpu_count; g++) {
+        const rc_slice_traffic *traffic = &t->traffic[g];
+        double to = whole ? share : from + share * s->weights[g];
+        /* A GPU between two others has a neighbour on each side. */
+        double side_s = (g > 0 ? 2 : 1) * traffic->exchange_s[instance->region->id];
+        side_s += to > from ? gpu_side_s(t, instance, g, from, to) : 0;
+        usual_s = fmax(usual_s, side_s);
+        opening_s = fmax(opening_s, side_s + traffic->call_s);
+        copied_bytes += traffic->call_bytes;
+        from = to;
+    }
+    double run_s = fmax(cpu_s, usual_s);
+    if (first)
+        t->total.copies_s =
+            fmax(cpu_s + contention_s(s, cpu_s, memory_bytes, copied_bytes), opening_s) - run_s;
+    return instance->runs * run_s;
+}
+
+rc_shared_time rc_sharing_time(const rc_sharing *s, double gpu_share, double *region_s)
+{
+    const rc_workload *workload = s->workload;
+    timing t = {.sharing = s, .arena = rc_arena_create(), .share = gpu_share, .total.fits = true};
+    t.traffic = RC_NEW(t.arena, rc_slice_traffic, s->gpu_count);
+    for (int g = 0; g < s->gpu_count; g++) {
+        t.traffic[g] = rc_slice_traffic_of(t.arena, workload, s->gpus[g], gpu_share * s->weights[g],
+                                           s->options.pinned, s->calls);
+        t.total.fits &= t.traffic[g].held_bytes <= s->gpus[g]->gpu.memory.capacity_bytes.value;
+    }
+    bool opened = false;
+    for (guint i = 0; i < workload->instances->len; i++) {
+        const rc_instance *instance = rc_workload_instance(workload, i);
+        bool first = !opened && rc_region_is_parallel(instance->region);
+        double time_s = instance_s(&t, instance, first);
+        opened |= first;
+        t.total.time_s += time_s;
+        if (region_s)
+            region_s[instance->region->id] += time_s;
+    }
+    t.total.time_s += t.total.copies_s;
+    t.total.working_j +=
+        s->gpu_count * t.total.time_s *
+        (rc_waiting_watts(s->host, &s->options) - rc_idle_watts(s->host, &s->options));
+    rc_arena_destroy(t.arena);
+    return t.total;
+}
+
+rc_status rc_predict_split(const rc_workload *workload, const rc_profile *profile,
+                           const char *device, double gpu_share, const rc_predict_options *options,
+                           double *time_s, rc_error *err)
+{
+    const rc_profiled_device *gpu = NULL;
+    rc_sharing sharing = {.workload = workload,
+                          .gpus = &gpu,
+                          .weights = (const double[]){1},
+                          .gpu_count = 1,
+                          .options = options ? *options : (rc_predict_options){0},
+                          .calls = 1};
+    rc_status status = rc_profile_device(profile, "cpu", &sharing.host, err);
+    if (status == RC_OK)
+        status = rc_profile_device(profile, device, &gpu, err);
+    if (status != RC_OK)
+        return status;
+    if (gpu->kind != RC_PROFILED_GPU || !(gpu_share >= 0 && gpu_share <= 1))
+        return RC_FAIL(err, RC_EINVAL, "expected a GPU and a share from 0 to 1, got %s and %g",
+                       device, gpu_share);
+    rc_shared_time shared = rc_sharing_time(&sharing, gpu_share, NULL);
+    *time_s = shared.fits ? shared.time_s : NAN;
+    return RC_OK;
+}

@@ -1,0 +1,121 @@
+/* Picks among the plans, and says by how much and why. */
+#include <math.h>
+#include <string.h>
+
+#include "model/advise/adviser.h"
+
+/* Using several devices takes more code than using one, so it must gain this much to be chosen. */
+static const double WORTH_SHARING = 1.25;
+
+static const rc_component *largest_component(const rc_plan *plan)
+{
+    const rc_component *largest = NULL;
+    for (size_t i = 0; i < plan->component_count; i++)
+        if (!largest || plan->components[i]->time_s > largest->time_s)
+            largest = plan->components[i];
+    return largest;
+}
+
+static const char *why_not_gpu(rc_adviser *a)
+{
+    const rc_plan *gpu = a->advice->gpu;
+    if (!gpu)
+        return "this machine's profile has no GPU";
+    if (a->workload->launches == 0)
+        return "no loop can run in parallel";
+    if (!gpu->fits)
+        return "the data does not fit in the GPU's memory";
+    const rc_component *part = largest_component(gpu);
+    long percent = lround(100 * part->time_s / gpu->time_s);
+    if (strcmp(part->kind, "kernel") == 0)
+        return rc_arena_printf(a->arena, "on the GPU, %s (line %d) is limited by %s", part->name,
+                               part->line, gpu->prediction->bound);
+    if (strcmp(part->kind, "serial") == 0)
+        return rc_arena_printf(a->arena, "serial code (line %d) is %ld%% of the GPU's time",
+                               part->line, percent);
+    return rc_arena_printf(a->arena, "%ld%% of the GPU's time goes to %s", percent, part->kind);
+}
+
+static const char *why_gpu(rc_adviser *a)
+{
+    const rc_prediction *cpu = a->advice->cpu->prediction, *gpu = a->advice->gpu->prediction;
+    if (!cpu->fits)
+        return "the data does not fit in the host's memory";
+    return rc_arena_printf(a->arena,
+                           "the CPU is limited by %s, and the GPU computes %ld times as fast%s",
+                           cpu->bound, lround(fmax(cpu->compute_s / gpu->compute_s, 1)),
+                           gpu->transfer_s > gpu->compute_s ? ", which repays the copies" : "");
+}
+
+static const char *why_both(rc_adviser *a, const rc_plan *plan)
+{
+    if (plan->kind == RC_PLAN_BY_KERNEL)
+        return "only some kernels repay the copies and launches that the GPU needs";
+    if (plan->gpu_share >= 1)
+        return "the loops divide among the GPUs, each copying its own slice";
+    return rc_arena_printf(a->arena,
+                           "the loops divide well, with %ld%% of the iterations on the GPU side",
+                           lround(100 * plan->gpu_share));
+}
+
+/* Errors on two devices are independent, so their logarithms add in quadrature. */
+static void compare(rc_adviser *a)
+{
+    rc_advice *advice = a->advice;
+    const rc_plan *best = advice->best, *rival = advice->rival;
+    advice->gain = advice->gain_interval[0] = advice->gain_interval[1] = NAN;
+    if (!rival)
+        return;
+    double down =
+        hypot(log(rival->time_s / rival->interval_s[0]), log(best->interval_s[1] / best->time_s));
+    double up =
+        hypot(log(rival->interval_s[1] / rival->time_s), log(best->time_s / best->interval_s[0]));
+    advice->gain = rc_plan_cost(a, rival) / rc_plan_cost(a, best);
+    advice->gain_interval[0] = advice->gain / exp(down);
+    advice->gain_interval[1] = advice->gain * exp(up);
+    advice->close_call = advice->gain_interval[0] <= 1;
+}
+
+static void count_calls(rc_adviser *a)
+{
+    rc_advice *advice = a->advice;
+    const rc_plan *gpu = advice->gpu, *offload = advice->best == advice->cpu ? gpu : advice->best;
+    advice->break_even_calls = advice->payback_calls = NAN;
+    if (!gpu || !gpu->fits || !advice->cpu->fits || a->workload->launches == 0)
+        return;
+    const rc_profiled_device *device = rc_profile_find(a->profile, gpu->device);
+    double always_s = rc_copies_s(a->workload, device, a->options.predict.pinned, INFINITY);
+    double saving_s = advice->cpu->time_s - gpu->prediction->compute_s - always_s;
+    if (saving_s > 0)
+        advice->break_even_calls =
+            fmax(ceil((gpu->prediction->transfer_s - always_s) / saving_s), 1);
+    double counted_s = a->options.count_one_off * offload->one_off_s / a->options.calls;
+    saving_s = advice->cpu->time_s - (offload->time_s - counted_s);
+    if (saving_s > 0)
+        advice->payback_calls = ceil(offload->one_off_s / saving_s);
+}
+
+void rc_add_verdict(rc_adviser *a)
+{
+    rc_advice *advice = a->advice;
+    bool offloads = a->workload->launches > 0 && advice->gpu && advice->gpu->fits;
+    bool gpu_wins = offloads && rc_plan_cost(a, advice->gpu) < rc_plan_cost(a, advice->cpu);
+    const rc_plan *single = gpu_wins ? advice->gpu : advice->cpu;
+    for (guint i = 0; i < a->plans->len; i++) {
+        const rc_plan *plan = g_ptr_array_index(a->plans, i);
+        if (plan->kind >= RC_PLAN_SPLIT &&
+            rc_plan_cost(a, plan) < fmin(rc_plan_cost(a, advice->both), rc_plan_cost(a, single)))
+            advice->both = plan;
+    }
+    bool shares = WORTH_SHARING * rc_plan_cost(a, advice->both) < rc_plan_cost(a, single);
+    advice->best = shares ? advice->both : single;
+    advice->rival = advice->best != advice->cpu ? advice->cpu : offloads ? advice->gpu : NULL;
+    if (advice->rival && !advice->rival->fits)
+        advice->rival = NULL;
+    advice->choice = advice->best->choice;
+    advice->reason = shares ? why_both(a, advice->both) : gpu_wins ? why_gpu(a) : why_not_gpu(a);
+    if (a->options.least_energy && advice->rival && advice->rival->time_s < advice->best->time_s)
+        advice->reason = "it takes longer, but draws so much less power";
+    compare(a);
+    count_calls(a);
+}

@@ -1,0 +1,200 @@
+/* Flops and launches against sums worked out by hand. */
+#include "tests/support/check.h"
+#include "tests/support/workloads.h"
+
+#define HEAD                                                                                       \
+    "parameters: [long n, 'double x[n]']\n"                                                        \
+    "locals: [long i, long j, long k, long t, double s]\n"                                         \
+    "steps:\n"
+#define KERNEL HEAD "- kernel: work\n  for: i = 0; i < n; i++\n  do:\n"
+
+static double flops(const char *yaml, const char *sizes)
+{
+    return workload_from(yaml, sizes)->flops;
+}
+
+static void a_triangle_is_exact(void **state)
+{
+    (void)state;
+    const char *yaml = KERNEL "  - {for: j = 0; j < i; j++, do: ['x[i] += 2 * x[j]']}\n";
+    assert_near(flops(yaml, "n=100001"), 100001.0 * 100000, 0);
+    assert_near(flops(yaml, "n=3"), 6, 0);
+}
+
+static void a_tetrahedron_is_exact(void **state)
+{
+    (void)state;
+    const char *yaml = KERNEL "  - for: j = 0; j < i; j++\n"
+                              "    do: [{for: k = 0; k < j; k++, do: ['x[i] += 1']}]\n";
+    assert_near(flops(yaml, "n=2000"), 2000.0 * 1999 * 1998 / 6, 0);
+}
+
+static void a_band_is_exact_across_its_kinks(void **state)
+{
+    (void)state;
+    const char *yaml = KERNEL "  - for: j = max(i - 70, 0); j < min(i + 71, n); j++\n"
+                              "    do: ['x[i] += 1']\n";
+    assert_near(flops(yaml, "n=50000"), 50000.0 * 141 - 70 * 71, 0);
+}
+
+static void a_skipped_diagonal_is_exact(void **state)
+{
+    (void)state;
+    const char *yaml = KERNEL "  - for: j = 0; j < n; j++\n"
+                              "    do:\n"
+                              "    - {if: i == j, then: [continue]}\n"
+                              "    - x[i] += 1\n";
+    assert_near(flops(yaml, "n=7777"), 7777.0 * 7776, 0);
+}
+
+static void a_tile_clamped_by_an_if_is_exact(void **state)
+{
+    (void)state;
+    const char *yaml = HEAD "- for: i = 0; i < n; i += 64\n"
+                            "  do:\n"
+                            "  - k = i + 64\n"
+                            "  - {if: k > n, then: [k = n]}\n"
+                            "  - {for: j = i; j < k; j++, do: ['x[j] *= 3']}\n";
+    assert_near(flops(yaml, "n=1000003"), 1000003, 0);
+}
+
+static void a_periodic_test_is_not_mistaken_for_a_constant(void **state)
+{
+    (void)state;
+    const char *yaml = KERNEL "  - {if: i % 16 == 3, then: ['x[i] += 1']}\n";
+    assert_near(flops(yaml, "n=1600000"), 100000, 0.02);
+}
+
+static void a_while_loop_is_followed_to_its_end(void **state)
+{
+    (void)state;
+    const char *yaml = HEAD "- k = n\n"
+                            "- {while: k > 0, do: [k -= 1, 's += x[k] * 2']}\n";
+    assert_near(flops(yaml, "n=5000000000"), 1e10, 0);
+    assert_near(flops(yaml, "n=66"), 132, 0);
+    assert_near(flops(yaml, "n=0"), 0, 0);
+}
+
+static void a_halving_host_loop_launches_once_a_level(void **state)
+{
+    (void)state;
+    const rc_workload *workload =
+        workload_from(HEAD "- k = n / 2\n"
+                           "- while: k > 0\n"
+                           "  do:\n"
+                           "  - {kernel: fold, for: i = 0; i < k; i++, do: ['x[i] += x[i + k]']}\n"
+                           "  - k /= 2\n",
+                      "n=1048576");
+    assert_near(workload->launches, 20, 0);
+    assert_near(workload->flops, 1048575, 0);
+}
+
+static void shrinking_kernels_sum_exactly_from_few_instances(void **state)
+{
+    (void)state;
+    const rc_workload *workload =
+        workload_from(HEAD "- for: t = 0; t < n; t++\n"
+                           "  do:\n"
+                           "  - kernel: update\n"
+                           "    for: [i = t; i < n; i++, j = t; j < n; j++]\n"
+                           "    do: ['x[i] *= 2']\n",
+                      "n=30000");
+    assert_near(workload->launches, 30000, 0);
+    assert_near(workload->flops, 30000.0 * 30001 * 60001 / 6, 1e-14);
+    assert_in_range(workload->instances->len, 4, 12);
+}
+
+static void an_occasional_kernel_is_counted(void **state)
+{
+    (void)state;
+    const char *yaml =
+        HEAD "- for: t = 0; t < 1000; t++\n"
+             "  do:\n"
+             "  - if: t % 50 == 0\n"
+             "    then: [{kernel: save, for: i = 0; i < n; i++, do: ['x[i] += 1']}]\n";
+    assert_near(workload_from(yaml, "n=100")->launches, 20, 0);
+}
+
+static void convergence_is_assumed_never_to_come_early(void **state)
+{
+    (void)state;
+    const rc_workload *workload = workload_from(
+        HEAD "- s = 1\n"
+             "- while: s > 1e-6 && t < 100000\n"
+             "  do:\n"
+             "  - s = 0\n"
+             "  - {kernel: step, for: i = 0; i < n; i++, reduce: {s: sum}, do: ['s += x[i]']}\n"
+             "  - t += 1\n",
+        "n=10");
+    assert_near(workload->launches, 100000, 0);
+    assert_true(workload->guessed_work);
+    assert_contains(g_ptr_array_index(workload->assumptions, 0), "trips = N");
+}
+
+static void a_size_computed_by_a_serial_loop_reaches_later_code(void **state)
+{
+    (void)state;
+    const char *yaml = HEAD "- k = 1\n"
+                            "- {while: 2 * k <= n, do: [k *= 2]}\n"
+                            "- {kernel: work, for: i = 0; i < k; i++, do: ['x[i] += 1']}\n";
+    assert_near(flops(yaml, "n=5000"), 4096, 0);
+}
+
+static void branches_and_searches_follow_the_data(void **state)
+{
+    (void)state;
+    assert_near(flops(KERNEL "  - {if: 'x[i] < 0.3', then: ['s += 1']}\n", "n=1000000"), 3e5, 0.05);
+    const char *search = KERNEL "  - for: j = 0; j < n; j++\n"
+                                "    do:\n"
+                                "    - s += 1\n"
+                                "    - {if: 'x[(i * 7919 + j) % n] < 0.01', then: [break]}\n";
+    assert_near(flops(search, "n=1000000"), 1e8, 0.1);
+}
+
+static void stated_trips_and_odds_are_used(void **state)
+{
+    (void)state;
+    assert_near(
+        flops(KERNEL "  - {while: 'x[i] > 0', trips: 2.5, do: ['x[i] *= 0.5']}\n", "n=1000"), 2500,
+        1e-9);
+    assert_near(flops(KERNEL "  - {if: 'x[i] > 7', odds: 0.25, then: ['x[i] *= 0.5']}\n", "n=1e6"),
+                250000, 0.15);
+}
+
+static void faults_are_refused_with_their_line(void **state)
+{
+    (void)state;
+    const char *endless = HEAD "- k = 1\n- {while: k > 0, do: ['x[0] += 1']}\n";
+    assert_contains(workload_refusal(endless, "n=4"),
+                    "test.yaml:5: cannot tell when this loop ends");
+    assert_contains(workload_refusal(KERNEL "  - x[i] = i / (n - 4)\n", "n=4"),
+                    "test.yaml:7: division by zero");
+    assert_contains(
+        workload_refusal(HEAD "- {for: i = 0; i < 9; i += n - 4, do: [s += 1]}\n", "n=4"),
+        "never ends");
+    const char *wraps = "parameters: [int n, 'float a[(long)n * n]']\nlocals: [int i]\nsteps:\n"
+                        "- {kernel: work, for: i = 0; i < n; i++, do: ['a[i * n + i] = 0']}\n";
+    assert_contains(workload_refusal(wraps, "n=46342"), "overflows int");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_triangle_is_exact),
+        cmocka_unit_test(a_tetrahedron_is_exact),
+        cmocka_unit_test(a_band_is_exact_across_its_kinks),
+        cmocka_unit_test(a_skipped_diagonal_is_exact),
+        cmocka_unit_test(a_tile_clamped_by_an_if_is_exact),
+        cmocka_unit_test(a_periodic_test_is_not_mistaken_for_a_constant),
+        cmocka_unit_test(a_while_loop_is_followed_to_its_end),
+        cmocka_unit_test(a_halving_host_loop_launches_once_a_level),
+        cmocka_unit_test(shrinking_kernels_sum_exactly_from_few_instances),
+        cmocka_unit_test(an_occasional_kernel_is_counted),
+        cmocka_unit_test(convergence_is_assumed_never_to_come_early),
+        cmocka_unit_test(a_size_computed_by_a_serial_loop_reaches_later_code),
+        cmocka_unit_test(branches_and_searches_follow_the_data),
+        cmocka_unit_test(stated_trips_and_odds_are_used),
+        cmocka_unit_test(faults_are_refused_with_their_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
