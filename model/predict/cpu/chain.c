@@ -14,7 +14,8 @@ struct rc_chains {
     const rc_code *code;
     const rc_access_cost *costs;
     double *span_s, *carried_s; /**< By loop id. */
-    GHashTable *delays;         /**< Within one query: from rc_node * to a double. */
+    double miss_weight;
+    GHashTable *delays; /**< Within one query: from rc_node * to a double. */
 };
 
 rc_chains *rc_chains_create(const rc_core *core, const rc_code *code, const rc_access_cost *costs)
@@ -24,6 +25,7 @@ rc_chains *rc_chains_create(const rc_core *core, const rc_code *code, const rc_a
     *chains = (rc_chains){.core = core,
                           .code = code,
                           .costs = costs,
+                          .miss_weight = 1,
                           .span_s = RC_NEW(code->arena, double, loops),
                           .carried_s = RC_NEW(code->arena, double, loops)};
     return chains;
@@ -42,7 +44,7 @@ static double path_latency(const rc_node *node, void *context)
         return chains->span_s[node->loop->id];
     bool loads = node->kind == RC_NODE_LOAD && node->block->region;
     return rc_node_latency_s(chains->core, node) +
-           (loads ? chains->costs[node->access->id].latency_s : 0);
+           (loads ? chains->miss_weight * chains->costs[node->access->id].latency_s : 0);
 }
 
 static double carried_latency(const rc_node *node, void *context)
@@ -139,38 +141,61 @@ static double memory_recurrence_s(rc_chains *chains, const rc_loop *loop, double
     return longest_s;
 }
 
-/** A running minimum or the like, whose if became a comparison and a conditional move. */
-static double selection_recurrence_s(const rc_chains *chains, const rc_loop *loop)
+static bool assigns(const rc_block *block, int slot)
 {
-    const rc_block *body = loop->node->body;
-    double longest_s = 0;
-    for (guint i = 0; loop->carried->len > 0 && i < body->nodes->len; i++) {
-        const rc_node *node = rc_block_node(body, i);
-        if (node->kind != RC_NODE_IF || !node->live || !rc_code_is_branchless(chains->code, node))
-            continue;
-        const rc_node *test = node->args[0];
-        for (int a = 0; a < 2; a++)
-            if (test->args[a] && test->args[a]->kind == RC_NODE_GET &&
-                test->args[a]->block->loop == loop)
-                longest_s = fmax(longest_s, fmax(rc_node_latency_s(chains->core, test),
-                                                 2 * chains->core->cycle_s));
-    }
-    return longest_s;
+    for (guint i = 0; block && i < block->nodes->len; i++)
+        if (rc_block_node(block, i)->kind == RC_NODE_SET && rc_block_node(block, i)->slot == slot)
+            return true;
+    return false;
 }
 
-rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop)
+/** The search for recurrences through ifs that became conditional moves. */
+typedef struct {
+    rc_chains *chains;
+    const rc_loop *loop;
+    const rc_node *branch;
+    double longest_s;
+} selection;
+
+static void follow_selected(const rc_node *get, void *context)
+{
+    selection *found = context;
+    const rc_node *branch = found->branch;
+    if (get->kind != RC_NODE_GET || get->block->loop != found->loop ||
+        !(assigns(branch->body, get->slot) || assigns(branch->otherwise, get->slot)))
+        return;
+    found->longest_s = fmax(found->longest_s, delay_between_s(found->chains, get, branch->args[0]) +
+                                                  found->chains->core->cycle_s);
+}
+
+static void find_selection(const rc_node *node, void *context)
+{
+    selection *found = context;
+    const rc_code *code = found->chains->code;
+    if (node->kind != RC_NODE_IF || node->block->loop != found->loop ||
+        !rc_code_is_branchless(code, node))
+        return;
+    found->branch = node;
+    rc_code_walk(code, found->loop->node->body, follow_selected, found);
+}
+
+rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop, double miss_weight)
 {
     const rc_instance *instance = chains->code->instance;
     const rc_block *body = loop->node->body;
     rc_timing timing = {.latency = path_latency, .context = chains};
+    chains->miss_weight = miss_weight;
     rc_loop_chain chain = {.path_s = rc_block_path(instance, body, 1, &timing)};
+    chains->miss_weight = 1;
     if (loop->carried->len > 0) {
         timing.latency = carried_latency;
-        chain.recurrence_s = (rc_block_path(instance, body, 4, &timing) -
-                              rc_block_path(instance, body, 2, &timing)) /
-                             2;
+        double four_s = rc_block_path(instance, body, 4, &timing);
+        selection found = {.chains = chains, .loop = loop};
+        rc_code_walk(chains->code, body, find_selection, &found);
+        chain.recurrence_s =
+            fmax((four_s - rc_block_path(instance, body, 2, &timing)) / 2, found.longest_s);
     }
-    chain.recurrence_s = fmax(fmax(chain.recurrence_s, selection_recurrence_s(chains, loop)),
-                              memory_recurrence_s(chains, loop, chain.recurrence_s));
+    chain.recurrence_s =
+        fmax(chain.recurrence_s, memory_recurrence_s(chains, loop, chain.recurrence_s));
     return chain;
 }

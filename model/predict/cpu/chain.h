@@ -14,8 +14,9 @@ typedef struct rc_chains rc_chains;
 /** Lives in the code's arena, and borrows its arguments. */
 rc_chains *rc_chains_create(const rc_core *core, const rc_code *code, const rc_access_cost *costs);
 
-/** The loops inside it must have been given to rc_chains_finish(). */
-rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop);
+/** The loops inside it must have been given to rc_chains_finish().
+ *  @param miss_weight The share of a cache miss's latency that counts towards `path_s`. */
+rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop, double miss_weight);
 
 /** Records how long one entry of the loop takes with unlimited ports, and how much of that a value
  *  carried through it takes. */

@@ -139,15 +139,25 @@ static double speculation_cost(const rc_code *code, const rc_block *block)
     return cost;
 }
 
+/** Whether no instruction follows `node` in its loop's body. */
+static bool ends_loop(const rc_node *node)
+{
+    const rc_block *block = node->block;
+    for (guint i = block->nodes->len; rc_block_node(block, --i) != node;)
+        if (rc_block_node(block, i)->live && rc_block_node(block, i)->kind > RC_NODE_SET)
+            return false;
+    const rc_node *owner = block->owner;
+    return owner &&
+           (owner->kind == RC_NODE_LOOP || (owner->kind == RC_NODE_SCOPE && ends_loop(owner)));
+}
+
 bool rc_code_is_branchless(const rc_code *code, const rc_node *branch)
 {
     if (rc_code_at(code, branch->block)->axis)
         return true;
     /* At -O3, GCC copies the end of a loop into both sides of its last if-else. */
-    const rc_block *block = branch->block;
-    bool ends_loop = block->loop && block == block->loop->node->body &&
-                     rc_block_node(block, block->nodes->len - 1) == branch;
-    if (code->build->level == 0 || (code->build->level == 3 && branch->otherwise && ends_loop))
+    int level = code->build->level;
+    if (level == 0 || (level == 3 && branch->otherwise && ends_loop(branch)))
         return false;
     return speculation_cost(code, branch->body) + speculation_cost(code, branch->otherwise) <=
            MOST_CONDITIONAL_MOVES;

@@ -6,8 +6,7 @@
 
 /** About half of all loads ride along with the instruction that uses them. */
 static const double LOAD_INSTRUCTIONS = 0.6;
-/** The allocator aligns to 16 bytes, so this share of a vector's width spills into another line. */
-static const double SPLIT_PER_LINE = 0.75;
+
 /** A typical function of the maths library; fmin, fmax and round are far shorter. */
 static const double CALL_INSTRUCTIONS = 50, SHORT_CALL_INSTRUCTIONS = 12;
 /** A vector function of glibc takes this many times as long as one scalar call. */
@@ -299,6 +298,17 @@ static void add_simple(rc_demand *demand, const rc_core *core, double count)
         count * bytes / sizeof(double) * rc_core_operation_s(core, &vector->add);
 }
 
+/** Whether no vector crosses a line, given that arrays start on one. */
+static bool is_aligned(const rc_code *code, const rc_access *access, const rc_loop *axis)
+{
+    const rc_access_stats *stats = rc_code_stats(code, access);
+    bool aligned = fmod(stats->origin_bytes, code->build->vector_bytes) == 0;
+    for (const rc_loop *loop = access->node->block->loop; loop; loop = loop->parent)
+        aligned &=
+            loop == axis || fmod(stats->stride_bytes[loop->depth], code->build->vector_bytes) == 0;
+    return aligned;
+}
+
 static rc_demand vector_access(const rc_core *core, const rc_code *code, const rc_loop_code *plan,
                                const rc_access *access)
 {
@@ -318,9 +328,10 @@ static rc_demand vector_access(const rc_core *core, const rc_code *code, const r
     }
     add_access(&demand, core, vectors);
     double *port_s = &demand.port_s[writes ? RC_PORT_STORE : RC_PORT_LOAD];
-    double splits = SPLIT_PER_LINE * (bytes - 16) / (core->cpu->topology.line_bytes.value - 16);
+    double splits =
+        is_aligned(code, access, plan->axis) ? 0 : bytes / core->cpu->topology.line_bytes.value;
     *port_s =
-        (1 + fmax(splits, 0)) *
+        (1 + splits) *
         fmax(*port_s, access->bytes * rc_core_byte_s(core, 0, writes ? RC_MIX_WRITE : RC_MIX_READ));
     if (layout == RC_LANES_INTERLEAVED) {
         double step = fabs(rc_code_stats(code, access)->stride_bytes[plan->axis->depth]);
@@ -387,6 +398,15 @@ rc_demand rc_vector_demand(const rc_core *core, const rc_code *code, const rc_lo
     }
 }
 
+/** Both precisions add and multiply in the same pipes, and noise only lengthens a latency. */
+static double real_latency_s(const rc_core *core, work what)
+{
+    if (what.cost > RC_COST_FMA)
+        return scalar_operation(core, what)->latency_s.value;
+    return fmin(core->cpu->real[RC_SINGLE][what.cost].latency_s.value,
+                core->cpu->real[RC_DOUBLE][what.cost].latency_s.value);
+}
+
 double rc_node_latency_s(const rc_core *core, const rc_node *node)
 {
     if (node->kind == RC_NODE_SET)
@@ -407,9 +427,10 @@ double rc_node_latency_s(const rc_core *core, const rc_node *node)
     case WORK_SHORT_CALL:
         return 8 * core->cycle_s;
     case WORK_INTEGER_DIVIDE:
-    case WORK_REAL:
     case WORK_CALL:
         return what.count * core->stretch * scalar_operation(core, what)->latency_s.value;
+    case WORK_REAL:
+        return core->stretch * real_latency_s(core, what);
     case WORK_OPAQUE:
         return opaque_s(core, node->opaque);
     case WORK_LOAD:

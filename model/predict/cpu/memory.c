@@ -10,7 +10,8 @@
 static const double L1_SHARPNESS = 8, OUTER_SHARPNESS = 3, TLB_SHARPNESS = 4;
 /** Lines at the start of a contiguous piece that miss before the prefetcher has caught on. */
 static const double TRAINING_LINES = 1;
-static const double PAGE_WALKERS = 2;
+/** Where no column walk was measured: regular walks overlap and find their tables in the cache. */
+static const double STRIDED_WALKS_PER_MISS = 8;
 
 typedef struct {
     const rc_core *core;
@@ -252,13 +253,17 @@ static void cost_pages(const hierarchy *memory)
                     .lockstep_items = 1,
                     .sharers = 1};
     const rc_traffic *traffic = warm_traffic(memory, &tlb);
+    const rc_family *columns = &cpu->access.column_reads_per_s_by_bytes;
+    double beyond_reach_bytes =
+        2 * tlb.capacity_bytes / page_bytes * cpu->topology.line_bytes.value;
+    double walk_s = columns->count > 0 ? 1 / rc_family_at(columns, 1, beyond_reach_bytes)
+                                       : cpu->pages.tlb_miss_s.value / STRIDED_WALKS_PER_MISS;
     for (guint id = 0; id < region->accesses->len; id++) {
         const rc_access *access = rc_region_access(region, id);
         if (rc_access_is_scattered(memory->code, access))
             continue;
         double walks = (traffic[id].fetched_bytes - traffic[id].cold_bytes) / page_bytes;
-        charge(memory, access, "TLB misses",
-               fmax(walks, 0) * cpu->pages.tlb_miss_s.value / PAGE_WALKERS);
+        charge(memory, access, "TLB misses", fmax(walks, 0) * walk_s);
     }
 }
 

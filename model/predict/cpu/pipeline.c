@@ -10,11 +10,13 @@
 /* Instructions that run a loop, as counted in GCC's output. A comparison and its jump are one. */
 static const double STEP_INSTRUCTIONS = 2, COLLAPSED_STEP_INSTRUCTIONS = 4;
 static const double SCALAR_ENTRY_INSTRUCTIONS = 4, VECTOR_ENTRY_INSTRUCTIONS = 14;
-static const double OVERLAP_CHECK_INSTRUCTIONS = 4;
+static const double OVERLAP_CHECK_INSTRUCTIONS = 4, REMAINDER_ADDRESS_INSTRUCTIONS = 2;
 /** A predictor's history spans about so many iterations, so it foresees a shorter loop's end. */
 static const double HISTORY_TRIPS = 100;
 /** It also learns about so many mispredictions by heart when the same data comes again. */
-static const double MEMORISED_SURPRISES = 2000;
+static const double MEMORISED_SURPRISES = 6000;
+/** A chain stalls the core when the scheduler fills, a miss only when the reorder buffer does. */
+static const double MISS_WINDOWS = 3;
 
 typedef struct {
     const rc_core *core;
@@ -46,6 +48,11 @@ static void tally_add(tally *sum, const tally *part)
     sum->chain_s += part->chain_s;
 }
 
+static double forgotten_share(const rc_core *core, double surprises)
+{
+    return 1 - rc_cache_retention(surprises / core->busy, MEMORISED_SURPRISES, 1.5);
+}
+
 static void charge(const pipeline *pipe, const char *limit, double time_s, int line)
 {
     rc_estimate_charge(pipe->estimate, limit, time_s / pipe->core->busy, line);
@@ -74,9 +81,39 @@ static void tally_operation(const pipeline *pipe, const rc_node *node, const rc_
     rc_demand demand = rc_scalar_demand(pipe->core, plan, node);
     add_demand(pipe, sum, &demand, executions * (1 - plan->vector_share), node->line);
     if (plan->axis) {
+        /* A remainder is straight-line code, which computes each address afresh. */
+        if (node->access && home->loop == plan->axis)
+            add_instructions(pipe, sum,
+                             REMAINDER_ADDRESS_INSTRUCTIONS * executions * (1 - plan->vector_share),
+                             node->line);
         demand = rc_vector_demand(pipe->core, pipe->code, plan, node);
         add_demand(pipe, sum, &demand, executions * plan->vector_share, node->line);
     }
+}
+
+/** Library functions that pick one of several approximations branch on their argument. */
+static double call_surprises(const rc_node *node)
+{
+    if (node->kind != RC_NODE_CALL || !node->sampled)
+        return 0;
+    rc_cost_class cost = node->builtin->cost;
+    if (cost == RC_COST_ERFC || cost == RC_COST_TANH)
+        return 0.5;
+    return (cost == RC_COST_SIN || cost == RC_COST_COS) && node->type == RC_F64 ? 0.25 : 0;
+}
+
+static void tally_arithmetic(const pipeline *pipe, const rc_node *node, tally *sum)
+{
+    tally_operation(pipe, node, node->block, sum);
+    if (rc_code_at(pipe->code, node->block)->axis || call_surprises(node) == 0)
+        return;
+    double surprises = call_surprises(node) * rc_code_executions(pipe->code, node->block);
+    double wait_s = fmin(rc_chains_ready_s(pipe->chains, node->args[0]), pipe->core->branch_miss_s);
+    double miss_s = surprises *
+                    forgotten_share(pipe->core, pipe->code->instance->runs * surprises) *
+                    (pipe->core->branch_miss_s + wait_s);
+    sum->stall_s += miss_s;
+    charge(pipe, "branch misses", miss_s, node->line);
 }
 
 static void tally_accesses(const pipeline *pipe, const rc_block *block, tally *sum)
@@ -201,7 +238,9 @@ static void tally_loop(pipeline *pipe, const rc_loop *loop, tally *outer)
     double together = iterations_per_pass(plan);
     double instructions = together * sum.demand.instructions / iterations;
     double apart = instructions / (instructions + core->window);
-    rc_loop_chain chain = rc_chains_of_loop(pipe->chains, loop);
+    double apart_for_misses = instructions / (instructions + MISS_WINDOWS * core->window);
+    rc_loop_chain chain =
+        rc_chains_of_loop(pipe->chains, loop, apart > 0 ? apart_for_misses / apart : 1);
     if (plan->ordered && plan->axis == loop)
         chain.recurrence_s *= together;
     double least_s = plan->unrolled           ? 0
@@ -231,7 +270,7 @@ static void tally_node(pipeline *pipe, const rc_node *node, tally *sum)
     else if (node->body)
         tally_block(pipe, node->body, sum);
     else if (!node->access)
-        tally_operation(pipe, node, node->block, sum);
+        tally_arithmetic(pipe, node, sum);
 }
 
 static void tally_block(pipeline *pipe, const rc_block *block, tally *sum)
@@ -242,13 +281,13 @@ static void tally_block(pipeline *pipe, const rc_block *block, tally *sum)
             tally_node(pipe, rc_block_node(block, i), sum);
 }
 
-static double forgotten_share(const rc_core *core, const rc_instance *instance)
+static double count_surprises(const rc_instance *instance)
 {
     const rc_block *body = instance->region->node->body;
     double surprises = 0;
     for (int id = body->id; id < body->end; id++)
         surprises += instance->blocks[id].surprises;
-    return 1 - rc_cache_retention(instance->runs * surprises / core->busy, MEMORISED_SURPRISES, 2);
+    return instance->runs * surprises;
 }
 
 /** The line of the loop that runs most often, where a chain costs most. */
@@ -274,7 +313,7 @@ rc_pipeline_time rc_pipeline_run(const rc_core *core, const rc_code *code,
                      .costs = costs,
                      .chains = rc_chains_create(core, code, costs),
                      .estimate = estimate,
-                     .forgotten = forgotten_share(core, code->instance)};
+                     .forgotten = forgotten_share(core, count_surprises(code->instance))};
     tally sum = {0};
     tally_node(&pipe, code->instance->region->node, &sum);
     charge(&pipe, "dependency chain", sum.chain_s, hottest_line(code));

@@ -324,6 +324,17 @@ static bool has_simd_directive(const rc_code *code, const rc_loop *loop)
     return stmt && stmt->simd && code->build->simd_directives;
 }
 
+/** After the full vectors comes one of half the width, and the rest is scalar. Long loops get the
+ *  mean remainder, so that their time is smooth in the size. */
+static double vector_share(double trips, double lanes)
+{
+    double half = fmax(lanes / 2, 2);
+    if (trips < half)
+        return 0;
+    bool exact = trips <= 2 * lanes && trips == floor(trips);
+    return 1 - (exact ? fmod(trips, half) : (half - 1) / 2) / trips;
+}
+
 void rc_vectorise(rc_code *code, const rc_loop *loop)
 {
     rc_loop_code *plan = &code->by_loop[loop->id];
@@ -357,9 +368,7 @@ void rc_vectorise(rc_code *code, const rc_loop *loop)
     if (!found.obstacle && !found.directed)
         found.obstacle = dependence_obstacle(&found, &vector);
     note_obstacle(&found, profit_obstacle(&found, &vector));
-    /* After the full vectors comes one of half the width, so a quarter is left on average. */
-    double trips = rc_instance_trips(code->instance, loop);
-    vector.vector_share = trips > vector.lanes / 4 ? 1 - vector.lanes / 4 / trips : 0;
+    vector.vector_share = vector_share(rc_instance_trips(code->instance, loop), vector.lanes);
 
     if (!found.obstacle && (found.inner_loops == 0 || suits_outer_vectors(&found, &vector)))
         *plan = vector;
