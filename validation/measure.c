@@ -15,6 +15,7 @@ static const double set_up_limit_s = 120;
 typedef struct {
     rc_job job;
     rc_runs *runs;
+    const char *caveat; /* For every run. */
     rc_child_task task;
     rc_report latest;
 } collector;
@@ -36,7 +37,8 @@ static void add_run(collector *c, const rc_run *figures, const char *note)
     run.threads = job->on_gpu && !options->split_steps ? 0 : options->threads;
     run.cc = options->cc;
     run.cflags = options->cflags;
-    run.note = note;
+    g_autofree char *notes = g_strconcat(note, *note && *c->caveat ? "; " : "", c->caveat, NULL);
+    run.note = notes;
     const rc_run *added = rc_runs_add(c->runs, &run);
     if (options->on_run)
         options->on_run(added, options->context);
@@ -183,12 +185,24 @@ static rc_status split_flags(const char *cflags, char ***out, rc_error *err)
     return RC_OK;
 }
 
+/* Whoever gives C source expects that source to run. */
+static const char *caveat_of(rc_arena *arena, const rc_descriptor *descriptor)
+{
+    if (descriptor->function || !g_str_has_suffix(descriptor->path, ".c"))
+        return "";
+    return rc_arena_printf(arena,
+                           "%s cannot be called from outside with these inputs, so its OpenMP "
+                           "form stands for the original",
+                           descriptor->name);
+}
+
 rc_status rc_runs_measure(rc_runs *runs, const rc_descriptor *descriptor, const rc_case *cases,
                           size_t case_count, const rc_run_options *options, rc_error *err)
 {
     rc_arena *arena = rc_arena_create();
     g_auto(GStrv) flags = NULL;
     collector c = {.runs = runs,
+                   .caveat = caveat_of(arena, descriptor),
                    .job = {.descriptor = descriptor,
                            .usage = rc_usage_find(arena, descriptor),
                            .options = options ? *options : (rc_run_options){0}}};

@@ -106,11 +106,21 @@ typedef struct {
 
 typedef rc_status (*row_reader)(reader *r, rc_run run);
 
+/* R, pandas and spreadsheets have their own words for an empty cell. */
+static rc_status read_number(reader *r, const char *name, double *out)
+{
+    static const char *const unknown[] = {"na", "n/a", "#n/a", "nan", "null", NULL};
+    g_autofree char *cell = g_ascii_strdown(rc_table_cell(r->table, r->row, name), -1);
+    *out = NAN;
+    return g_strv_contains(unknown, cell) ? RC_OK
+                                          : rc_table_number(r->table, r->row, name, out, r->err);
+}
+
 static rc_status read_numbers(reader *r, const column *columns, size_t count, rc_run *run)
 {
     for (size_t i = 0; i < count; i++) {
         double *value = &G_STRUCT_MEMBER(double, run, columns[i].offset);
-        rc_status status = rc_table_number(r->table, r->row, columns[i].name, value, r->err);
+        rc_status status = read_number(r, columns[i].name, value);
         if (status != RC_OK)
             return status;
         if (*value < 0 || (*value == 0 && columns[i].positive))
@@ -147,7 +157,7 @@ static rc_status read_settings(reader *r, rc_run *run)
     if (status == RC_OK)
         status = read_choice(r, "code", codes, &ported);
     if (status == RC_OK)
-        status = rc_table_number(r->table, r->row, "threads", &threads, r->err);
+        status = read_number(r, "threads", &threads);
     if (status != RC_OK)
         return status;
     if (!isnan(threads) && (threads < 0 || threads > MAX_THREADS || threads != floor(threads)))

@@ -160,6 +160,26 @@ static rc_status compare_recorded(session *s, const rc_descriptor *descriptor, r
     return RC_OK;
 }
 
+/* A misspelt name would otherwise drop its rows unseen. */
+static void note_other_apps(const session *s, const rc_runs *runs)
+{
+    size_t count = 0;
+    const char *example = NULL;
+    const rc_run *run;
+    for (size_t i = 0; (run = rc_runs_get(runs, i)); i++) {
+        bool given = false;
+        for (guint d = 0; d < s->descriptors->len && !given; d++)
+            given = g_ascii_strcasecmp(run->app, rc_descriptor_name(s->descriptors->pdata[d])) == 0;
+        count += !given;
+        example = given || example ? example : run->app;
+    }
+    if (count)
+        cli_validation_note(s->validation,
+                            "left out %zu entr%s for applications that are not among the "
+                            "inputs, such as \"%s\"",
+                            count, count == 1 ? "y" : "ies", example);
+}
+
 static rc_status use_recorded(session *s, rc_error *err)
 {
     rc_status status = RC_OK;
@@ -168,6 +188,7 @@ static rc_status use_recorded(session *s, rc_error *err)
         status = rc_runs_load(s->validation->runs, *path, err);
     for (guint i = 0; i < s->descriptors->len && status == RC_OK; i++)
         status = compare_recorded(s, s->descriptors->pdata[i], err);
+    note_other_apps(s, s->validation->runs);
     return status;
 }
 
@@ -248,6 +269,8 @@ static rc_status run_afresh(session *s, rc_error *err)
         status = run_inputs(s, listed, err);
     if (status == RC_OK && path && !is_file)
         s->save_status = rc_runs_save(s->validation->runs, path, &s->save_error);
+    if (listed)
+        note_other_apps(s, listed);
     rc_runs_destroy(listed);
     return status;
 }

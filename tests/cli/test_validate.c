@@ -95,7 +95,7 @@ static void exit_statuses_tell_failures_apart(void **state)
     assert_contains(roofcast_exits(2, "validate", TRIAD, BRIEFLY).err, "-s n=");
     assert_contains(roofcast_exits(2, "validate", TRIAD, CORPUS, "--budget", "1").err, "--cases");
     roofcast_exits(3, "validate", TRIAD, "-s", "n=9", "--device", "cuda:99");
-    json_t *large = roofcast_results("validate", GEMV, "-s", "m=1e8", "-s", "n=1e8");
+    json_t *large = roofcast_results("validate", GEMV, "-s", "m=1e7", "-s", "n=1e7");
     assert_string_equal(result_text(large, 0, "outcome"), "too_large");
     assert_true(isnan(result_number(large, 0, "measured_s")));
 }

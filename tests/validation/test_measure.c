@@ -195,7 +195,7 @@ static void a_device_that_fails_or_is_too_small_is_reported(void **state)
     assert_contains(run->note, "the device has 64");
     assert_int_equal(run_briefly(runs, descriptor, SIZES({"n", 99}), options)->outcome,
                      RC_RUN_WRONG);
-    stand_in_order("cuLaunchKernel", "700");
+    stand_in_order("saxpy_kernel", "700");
     run = run_briefly(runs, descriptor, SIZES({"n", 99}), options);
     assert_int_equal(run->outcome, RC_RUN_FAILED);
     assert_contains(run->note, "in the port");

@@ -58,8 +58,8 @@ static void a_spreadsheet_export_reads_alike(void **state)
 {
     (void)state;
     g_autoptr(rc_runs) runs = load(scratch_file(
-        "mesures é.csv", "\xEF\xBB\xBFMy runs;;;\r\n;;;\r\nAPP;Sizes;Device;Compute_S\r\n"
-                         "triad; n=1e6  m=2 ;CUDA:0;0,5\r\n\r\n"));
+        "mesures é.csv", "\xEF\xBB\xBFMy runs;;;\r\n;;;\r\nAPP;Sizes;Device;Compute_S;Power_W\r\n"
+                         "triad; n=1e6  m=2 ;CUDA:0;0,5;NA\r\n\r\n"));
     const rc_run *run = rc_runs_get(runs, 0);
     assert_int_equal(rc_runs_count(runs), 1);
     assert_string_equal(run->device, "cuda:0");
