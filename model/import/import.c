@@ -14,7 +14,7 @@ typedef struct {
 
 static const format formats[] = {
     {"ceilings", "profile", "(^|[,;\t])[ \"]*variant[ \"]*([,;\t]|$)", rc_import_ceilings},
-    {"nsight", "descriptor", "[,;\t]\"?Kernel Name\"?[,;\t]", rc_import_nsight},
+    {"nsight", "descriptor", "[,;\t][ \"]*Kernel Name[ \"]*[,;\t]", rc_import_nsight},
     {"kerncraft", "profile", "(memory hierarchy|FLOPs per cycle)[\"']?:", rc_import_kerncraft},
     {"perf", "descriptor",
      "^# started on |Performance counter stats|<not (supported|counted)>|[,;\t/]"

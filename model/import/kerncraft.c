@@ -44,7 +44,7 @@ static double quantity(conversion *c, const rc_node *node, const char *unit)
         return 0;
     size_t length = strspn(node->text, "+-.0123456789eE");
     g_autofree char *number = g_strndup(node->text, length);
-    const char *rest = node->text + length + strspn(node->text + length, " ");
+    const char *rest = node->text + length + strspn(node->text + length, " \u00a0");
     const char *prefix =
         rest[0] && unit[0] ? strchr(prefixes, rest[0] == 'K' ? 'k' : rest[0]) : NULL;
     const char *name = prefix ? rest + 1 + (rest[1] == 'i') : rest;

@@ -22,6 +22,7 @@ typedef struct {
 struct rc_table {
     char *file;
     char separator;
+    char decimal_mark; /**< That of the first cell to show one beyond doubt; else 0. */
     GStringChunk *strings;
     GPtrArray *cells;
     GArray *rows;     /**< Of row_span; the header comes first. */
@@ -164,6 +165,30 @@ static rc_status check_shape(const rc_table *table, rc_error *err)
     return RC_OK;
 }
 
+/* The one point or comma in a number, or NULL. */
+static const char *only_mark(const char *cell)
+{
+    const char *mark = strpbrk(cell, ".,");
+    bool number = cell[strspn(cell, "+-.,0123456789eE")] == '\0';
+    return number && mark && !strpbrk(mark + 1, ".,") ? mark : NULL;
+}
+
+/* As in "16.384", but not "0.384" or "16.38". */
+static bool may_group_digits(const char *cell, const char *mark)
+{
+    return mark - cell <= 3 && cell[0] != '0' && strlen(mark + 1) == 3 && !strpbrk(mark, "eE");
+}
+
+static char find_decimal_mark(const rc_table *table)
+{
+    for (guint i = 0; table->separator != ',' && i < table->cells->len; i++) {
+        const char *cell = table->cells->pdata[i], *mark = only_mark(cell);
+        if (mark && !may_group_digits(cell, mark))
+            return *mark;
+    }
+    return '\0';
+}
+
 static rc_status parse_table(rc_table *table, const char *text, const char *const *required,
                              rc_error *err)
 {
@@ -172,6 +197,7 @@ static rc_status parse_table(rc_table *table, const char *text, const char *cons
         size_t length = strcspn(text, "\n");
         if (is_header(table, text, length, line, required, &best)) {
             rc_status status = parse_rows(table, text, strlen(text), line, err);
+            table->decimal_mark = find_decimal_mark(table);
             return status == RC_OK ? check_shape(table, err) : status;
         }
         text += length + (text[length] != '\0');
@@ -256,6 +282,11 @@ rc_status rc_table_number(const rc_table *table, size_t row, const char *column,
         *out = NAN;
         return RC_OK;
     }
+    const char *mark = only_mark(cell);
+    if (mark && table->decimal_mark && *mark != table->decimal_mark && may_group_digits(cell, mark))
+        return RC_ROW_FAIL(table, row, err,
+                           "%s: \"%s\" is ambiguous, since other cells mark decimals with '%c'; "
+                           "write numbers without thousands separators", column, cell, table->decimal_mark);
     g_autofree char *text = g_strdup(cell);
     if (table->separator != ',')
         g_strdelimit(text, ",", '.');

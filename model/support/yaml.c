@@ -84,6 +84,8 @@ static rc_status syntax_error(const reader *r)
                      "%s; indent with spaces, not tabs, and quote text that starts with a "
                      "symbol",
                      r->err->message);
+    if (r->err && strstr(r->text, "\u00a0"))
+        rc_error_set(r->err, "%s; the file has no-break spaces, so replace them with plain ones", r->err->message);
     return RC_EINVAL;
 }
 

@@ -78,6 +78,7 @@ static void names_the_place_and_cause_of_each_fault(void **state)
         {"name: a\nsize: \x01\n", "t.yaml:2: not valid YAML"},
         {"name: a\n---\nname: b\n", "t.yaml:3:1: a second YAML document"},
         {"name: &a [*a]\n", "the alias *a has no finished anchor"},
+        {"name: a\nsize:\u00a01\ncount: 1\n", "no-break spaces"},
         {"# nothing\n", "t.yaml:1: the file is empty"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
