@@ -1,18 +1,9 @@
 /* roofcast import: converts other tools' files to profiles and descriptors. */
 #include "roofcast/import.h"
 
-#include <sys/stat.h>
-
 #include "cli/cli.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rc_import, rc_import_destroy)
-
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
 
 static void print_result(cli_format format, const rc_import *import, const char *output)
 {
@@ -31,9 +22,6 @@ static rc_status run(const cli_args *args, rc_error *err)
     const char *output = cli_text(args, "output");
     if (g_strcmp0(output, "-") == 0)
         output = NULL;
-    for (size_t i = 0; output && i < args->input_count; i++)
-        if (same_file(output, args->inputs[i]))
-            return CLI_FAIL(err, RC_EINVAL, "%s is being imported; write to another file", output);
     rc_import_options options = {.name = cli_text(args, "name"),
                                  .kernel = cli_text(args, "kernel"),
                                  .machine = cli_text(args, "machine")};

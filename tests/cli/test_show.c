@@ -44,8 +44,10 @@ static void a_broken_profile_does_not_hide_the_list(void **state)
 static const char *measured_cpu(const char *name, double single, double read)
 {
     g_autofree char *text = g_strdup_printf(
-        "devices:\n  cpu:\n    peak_flops_f32: {measured: %.0f, spread: 0.01}\n    peak_flops_f64: 1e11\n"
-        "    memory_read_bytes_per_s: {measured: %.0f, spread: 0.2}\n    topology: {cores: 4}\n", single, read);
+        "devices:\n  cpu:\n    peak_flops_f32: {measured: %.0f, spread: 0.01}\n    peak_flops_f64: "
+        "1e11\n"
+        "    memory_read_bytes_per_s: {measured: %.0f, spread: 0.2}\n    topology: {cores: 4}\n",
+        single, read);
     return scratch_file(name, text);
 }
 
@@ -53,7 +55,8 @@ static void marks_only_differences_beyond_the_spread(void **state)
 {
     (void)state;
     const char *a = measured_cpu("a.yaml", 2e11, 4e10), *b = measured_cpu("b.yaml", 2.2e11, 4.4e10);
-    json_t *differences = json_object_get(roofcast_ok("show", a, b, "--format", "json").json, "differences");
+    json_t *differences =
+        json_object_get(roofcast_ok("show", a, b, "--format", "json").json, "differences");
     assert_string_equal(result_text(differences, 2, "name"), "memory_read_bytes_per_s");
     assert_true(json_is_true(result_field(differences, 0, "beyond_noise")));
     assert_true(json_is_false(result_field(differences, 1, "beyond_noise")));
@@ -77,12 +80,14 @@ static void the_page_has_curves_and_escapes_names(void **state)
 static void imported_files_predict(void **state)
 {
     (void)state;
-    const char *counts = scratch_file("perf.csv", "1000000,,instructions,15,100.00\n50000000,,cache-misses,15,100.00\n");
+    const char *counts = scratch_file(
+        "perf.csv", "1000000,,instructions,15,100.00\n50000000,,cache-misses,15,100.00\n");
     const char *descriptor = scratch_file("program.yaml", NULL);
     assert_contains(roofcast_ok("import", counts, "-o", descriptor).err, "no flops were counted");
-    json_t *results = roofcast_results("predict", descriptor, "--machine", "h100", "--device", "cuda:0");
+    json_t *results =
+        roofcast_results("predict", descriptor, "--machine", "h100", "--device", "cuda:0");
     assert_between(result_number(results, 0, "compute_s"), 1e-3, 2e-3);
-    assert_contains(roofcast_exits(2, "import", counts, "-o", counts).err, "is being imported");
+    assert_contains(roofcast_exits(2, "import", counts, "-o", counts).err, "is also an input");
 }
 
 int main(void)
