@@ -159,6 +159,14 @@ static bool is_tile(const cover *c, const rc_poly *count, const rc_traced_range 
            (rc_poly_equal(b, range->step) && rc_poly_equal(a, left));
 }
 
+static bool is_backwards(const rc_poly *stride)
+{
+    for (int i = 0; i < stride->count; i++)
+        if (stride->terms[i].coefficient > 0)
+            return false;
+    return true;
+}
+
 /* Turns what one iteration writes into what the whole range does; false if that is no box. */
 static bool stretch(const cover *c, box *b, const rc_traced_range *range)
 {
@@ -179,7 +187,7 @@ static bool stretch(const cover *c, box *b, const rc_traced_range *range)
     }
     if (!absorbed && (!unit || !stride || b->side_count == MAX_SIDES))
         return false;
-    if (!absorbed && stride->terms[0].coefficient < 0) {
+    if (!absorbed && is_backwards(stride)) {
         b->base = rc_poly_add(
             algebra, b->base,
             rc_poly_multiply(algebra, stride, rc_poly_offset(algebra, range->length, -1)));

@@ -40,10 +40,8 @@ static rc_status refuse_unbounded(const rc_tracer *trace, const rc_traced_access
     const rc_variable *array = access->element->variable;
     g_autofree char *subscript = rc_expr_text(access->element->operands[dimension]);
     g_autoptr(GString) remedy = g_string_new(NULL);
-    g_string_append_printf(remedy, "state its extent with `// roofcast: %s", array->name);
-    for (int i = 0; i < array->rank; i++)
-        g_string_append(remedy, "[EXTENT]");
-    g_string_append_c(remedy, '`');
+    g_string_append_printf(remedy, "state that with `// roofcast: extent(%s) = %s`", array->name,
+                           array->rank > 1 ? "ROWS, COLUMNS" : "COUNT");
     const rc_variable *source = unstated_source(trace, access->subscripts[dimension], 0);
     if (source)
         g_string_append_printf(remedy,
@@ -78,24 +76,34 @@ static rc_status check_start(rc_tracer *trace, const rc_traced_access *access, i
                    trace->descriptor->source, access->line, text, access->element->variable->name);
 }
 
-/* Whether `poly >= least` at sizes of 1 or more. That keeps max() out of the usual extents. */
-static bool usually_at_least(rc_algebra *algebra, const rc_poly *poly, int64_t least)
+/* Adds that each size in the polynomial is at least 1. */
+static const rc_facts *sizes_positive(rc_algebra *algebra, const rc_facts *facts,
+                                      const rc_poly *poly)
 {
-    const rc_facts *facts = NULL;
-    for (int i = 0; poly && i < poly->count; i++)
-        for (int j = 0; j < poly->terms[i].degree; j++)
-            if (poly->terms[i].factors[j]->source && poly->terms[i].factors[j]->source->variable)
-                facts = rc_facts_add(
-                    algebra, facts,
-                    rc_poly_offset(algebra, rc_poly_atom(algebra, poly->terms[i].factors[j]), -1));
-    return rc_at_least(algebra, facts, poly, least);
+    for (int i = 0; poly && i < poly->count && rc_algebra_spend(algebra, 1); i++) {
+        for (int j = 0; j < poly->terms[i].degree; j++) {
+            const rc_atom *atom = poly->terms[i].factors[j];
+            if (atom->source && atom->source->variable)
+                facts = rc_facts_add(algebra, facts,
+                                     rc_poly_offset(algebra, rc_poly_atom(algebra, atom), -1));
+            facts = sizes_positive(algebra, sizes_positive(algebra, facts, atom->operands[0]),
+                                   atom->operands[1]);
+        }
+    }
+    return facts;
+}
+
+/* Whether `poly >= 0` at sizes of 1 or more. That keeps max() out of the usual extents. */
+static bool usually_natural(rc_algebra *algebra, const rc_poly *poly)
+{
+    return rc_at_least(algebra, sizes_positive(algebra, NULL, poly), poly, 0);
 }
 
 /* Wherever `a`'s access is made, `b` is at least as large. */
 static bool covers(rc_algebra *algebra, candidate b, candidate a)
 {
     return rc_at_least(algebra, a.facts, rc_poly_subtract(algebra, b.largest, a.largest), 0) ||
-           (rc_poly_is(a.largest, 0) && usually_at_least(algebra, b.largest, 0));
+           (rc_poly_is(a.largest, 0) && usually_natural(algebra, b.largest));
 }
 
 static bool any_covers(rc_algebra *algebra, const GArray *chosen, candidate a)
@@ -126,7 +134,7 @@ static const rc_poly *extent_of(rc_algebra *algebra, const GArray *candidates)
             rc_poly_offset(algebra, g_array_index(chosen, candidate, i).largest, 1);
         extent = i == 0 ? count : rc_poly_apply(algebra, RC_ATOM_MAX, extent, count);
     }
-    return usually_at_least(algebra, extent, 0)
+    return usually_natural(algebra, extent)
                ? extent
                : rc_poly_apply(algebra, RC_ATOM_MAX, extent, rc_poly_constant(algebra, 0));
 }
@@ -171,7 +179,7 @@ static rc_status infer_shape(rc_tracer *trace, rc_variable *array, const GPtrArr
             return RC_FAIL(
                 err, RC_EINVAL,
                 "%s:%d: inferring the extent of %s takes more work than the limit allows; "
-                "state it with `// roofcast: %s[EXTENT]`",
+                "state it with `// roofcast: extent(%s) = COUNT`",
                 descriptor->source, array->line, array->name, array->name);
         if (status != RC_OK)
             return status;

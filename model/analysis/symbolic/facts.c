@@ -271,7 +271,7 @@ static bool nonzero(rc_algebra *algebra, const rc_facts *facts, const rc_poly *p
     for (int i = 0;
          poly && depth < MAX_STRIDE_DEPTH && i < poly->count && poly->terms[i].degree > 0; i++) {
         const rc_poly *stride = rc_poly_coefficient(algebra, poly, poly->terms[i].factors[0]);
-        if (stride && stride->terms[0].coefficient < 0)
+        if (!rc_at_least(algebra, facts, stride, 0))
             stride = rc_poly_scale(algebra, stride, -1);
         bool fresh = stride && !rc_poly_is(stride, 1);
         for (int j = 0; j < tried_count && fresh; j++)

@@ -71,8 +71,6 @@ static void extents_are_the_largest_subscript_plus_one(G_GNUC_UNUSED void **stat
             print_error("%s\n  gave %s\n", cases[i].body, extent);
             wrong++;
         }
-        if (g_getenv("SHOW"))
-            print_error("%s\n", extent);
         rc_binding_destroy(binding);
     }
     assert_int_equal(wrong, 0);
@@ -83,7 +81,7 @@ static void unbounded_subscripts_ask_for_an_annotation(G_GNUC_UNUSED void **stat
     static const char *const cases[][2] = {
         {EACH "x[i] = a[key[i]];", "test.c:4: cannot tell how many elements a has"},
         {EACH "x[i] = a[key[i]];", "// roofcast: key = uniform(0, n)"},
-        {"while (a[k] > 0) k++;", "// roofcast: a = extent(COUNT)"},
+        {"while (a[k] > 0) k++;", "// roofcast: extent(a) = COUNT"},
         {EACH "x[i] = a[i - 1];", "test.c:4: a[i - 1] lies before the start of a"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
