@@ -154,6 +154,8 @@ static rc_footprint measure_box(const box *b, const rc_cache *cache)
         bytes = fmin(bytes, ceil(b->stats->span_bytes / cache->line_bytes) * cache->line_bytes);
     return (rc_footprint){.fetched_bytes = bytes / b->members,
                           .occupied_bytes = occupied_bytes(b, cache) / b->members,
+                          .loaded_bytes =
+                              b->stores < b->members ? bytes / (b->members - b->stores) : 0,
                           .written_bytes = b->stores > 0 ? bytes / b->stores : 0,
                           .density = density,
                           .stream_bytes = lines.piece_bytes,
@@ -183,6 +185,7 @@ void rc_span_measure(const rc_instance *instance, const rc_span *span, const rc_
             continue;
         rc_node_kind kind = boxes[id].access->node->kind;
         footprints[id] = measure_box(&boxes[boxes[id].leader], cache);
+        footprints[id].loaded_bytes *= kind == RC_NODE_LOAD;
         footprints[id].written_bytes *= kind != RC_NODE_LOAD;
         footprints[id].read |= kind == RC_NODE_ATOMIC;
     }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     double fetched_bytes;
     double occupied_bytes; /**< Of the cache: whole slots, and more where sets conflict. */
+    double loaded_bytes;
     double written_bytes;
     double density;
     double stream_bytes;

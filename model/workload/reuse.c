@@ -8,6 +8,10 @@
 
 #include "model/workload/footprint.h"
 
+enum {
+    BURST_ITERATIONS = 4
+};
+
 typedef struct {
     const rc_instance *instance;
     const rc_cache *cache;
@@ -44,6 +48,11 @@ static double measure(reuse *r, const rc_span *span)
     return bytes;
 }
 
+static double retention_of(const reuse *r, double distance_bytes)
+{
+    return rc_cache_retention(distance_bytes, r->cache->capacity_bytes, r->cache->sharpness);
+}
+
 static void save(double *traffic, double *ideal, double next, double retention)
 {
     if (next < *ideal) {
@@ -53,15 +62,19 @@ static void save(double *traffic, double *ideal, double next, double retention)
 }
 
 /* Saves the reuse inside the span just measured, which occurs `times` times in the run. */
-static void save_reuse(reuse *r, const rc_span *span, double times, double distance_bytes)
+static void save_reuse(reuse *r, const rc_span *span, double times, double usual)
 {
-    double retention =
-        rc_cache_retention(distance_bytes, r->cache->capacity_bytes, r->cache->sharpness);
     for (guint id = 0; id < r->count; id++) {
         if (!in_span(r, span, id))
             continue;
+        /* Accesses of one iteration, outside its inner loops, come too close to lose a line. */
+        const rc_loop *loop = rc_region_access(r->instance->region, id)->node->block->loop;
+        double retention =
+            loop && loop == span->block->loop && loop->depth < span->depth ? 1 : usual;
         rc_traffic *traffic = &r->traffic[id];
         const rc_footprint *now = &r->now[id];
+        save(&traffic->loaded_bytes, &r->ideal[id].loaded_bytes, times * now->loaded_bytes,
+             retention);
         save(&traffic->fetched_bytes, &r->ideal[id].fetched_bytes, times * now->fetched_bytes,
              retention);
         save(&traffic->written_bytes, &r->ideal[id].written_bytes, times * now->written_bytes,
@@ -88,9 +101,7 @@ static double save_in_body(reuse *r, const rc_block *body, int depth, double exe
     }
     rc_span span = {body, depth + 1, r->cache->lockstep_items};
     double bytes = measure(r, &span);
-    /* The accesses of a body with no loop inside follow one another too closely to lose a line. */
-    bool flat = body->loop && body->loop->innermost;
-    save_reuse(r, &span, executions / span.items, flat ? 0 : bytes);
+    save_reuse(r, &span, executions / span.items, retention_of(r, bytes));
     return bytes;
 }
 
@@ -99,10 +110,14 @@ static void save_in_loop(reuse *r, const rc_loop *loop)
     const rc_block *body = loop->node->body;
     double iteration_bytes =
         save_in_body(r, body, loop->depth, rc_instance_executions(r->instance, body));
+    double retention = retention_of(r, iteration_bytes);
+    if (loop->innermost && r->cache->burst_share > 0)
+        retention =
+            1 - (1 - retention_of(r, iteration_bytes * r->cache->burst_share)) / BURST_ITERATIONS;
     rc_span span = {body, loop->depth, r->cache->lockstep_items};
     rc_span_measure(r->instance, &span, r->cache, r->now);
     save_reuse(r, &span, rc_instance_executions(r->instance, loop->node->block) / span.items,
-               iteration_bytes);
+               retention);
 }
 
 /* Widens from the items in lockstep to whole rows, planes and so on, up to a run and to all runs.
@@ -123,11 +138,11 @@ static void save_across_items(reuse *r)
         span.items = items;
         double distance = bytes;
         bytes = measure(r, &span);
-        save_reuse(r, &span, instance->items / items, distance);
+        save_reuse(r, &span, instance->items / items, retention_of(r, distance));
     }
     span.items = instance->items;
     rc_span_measure(instance, &span, r->cache, r->now);
-    save_reuse(r, &span, r->cache->caches, bytes);
+    save_reuse(r, &span, r->cache->caches, retention_of(r, bytes));
 }
 
 /* The share of a tier that was touched in the last `window` of the run, as one cache sees it. */
@@ -185,6 +200,7 @@ static void save_scattered(reuse *r)
         traffic->cold_bytes = fmin(first, traffic->fetched_bytes);
         double kept = fmin(missed + (1 - missed) * first / traffic->fetched_bytes, 1);
         traffic->fetched_bytes *= kept;
+        traffic->loaded_bytes *= kept;
         traffic->written_bytes *= kept;
     }
 }
@@ -204,8 +220,10 @@ void rc_cache_traffic(const rc_instance *instance, const rc_cache *cache, rc_tra
         const rc_node *node = rc_region_access(region, id)->node;
         double bytes = rc_instance_executions(instance, node->block) * cache->line_bytes;
         traffic[id] = (rc_traffic){.fetched_bytes = bytes,
+                                   .loaded_bytes = node->kind == RC_NODE_LOAD ? bytes : 0,
                                    .written_bytes = node->kind == RC_NODE_LOAD ? 0 : bytes};
         r.ideal[id].fetched_bytes = traffic[id].fetched_bytes;
+        r.ideal[id].loaded_bytes = traffic[id].loaded_bytes;
         r.ideal[id].written_bytes = traffic[id].written_bytes;
     }
     if (region->kernel)

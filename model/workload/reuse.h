@@ -15,11 +15,16 @@ typedef struct {
     double run_items;      /**< Consecutive items that go through one cache. */
     double lockstep_items; /**< How many of those advance together: 1 on a CPU. */
     double sharers;        /**< Runs that use one cache at the same time. */
+    /** Lockstep is loose: each warp runs several iterations of an innermost loop before the others
+     *  catch up. Reuse within a burst of four always hits, and the rest of that loop's sees only
+     *  this share of the footprint. 0 means no bursts. */
+    double burst_share;
 } rc_cache;
 
 /** Bytes over one run of the region, which starts with the cache cold. */
 typedef struct {
     double fetched_bytes; /**< Lines brought in, for reading or for writing. */
+    double loaded_bytes;  /**< The same, were it not for stores: for a cache that they bypass. */
     double written_bytes; /**< Lines that are dirty when they leave. */
     double cold_bytes;    /**< The part of `fetched_bytes` that no capacity would avoid. */
     double density;       /**< The share of each fetched line that is used. */

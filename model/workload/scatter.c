@@ -21,10 +21,15 @@ void rc_scatter_add(rc_scatter *scatter, const int64_t *addresses, rc_mask mask,
 {
     if (!scatter->points)
         scatter->points = g_array_new(FALSE, FALSE, sizeof(point));
-    scatter->weights[tier] += weight * __builtin_popcount(mask);
-    for (; mask && scatter->points->len < MOST_POINTS; mask &= mask - 1) {
-        point added = {addresses[__builtin_ctz(mask)], sample, tier};
-        g_array_append_val(scatter->points, added);
+    for (; mask; mask &= mask - 1) {
+        int lane = __builtin_ctz(mask);
+        point added = {addresses[lane], sample, tier};
+        /* The last steps of a search stay on the line that the step before fetched. */
+        bool repeats = tier > 0 && llabs(added.address - scatter->latest[lane]) < LINE_BYTES / 2;
+        scatter->latest[lane] = added.address;
+        *(repeats ? &scatter->repeats : &scatter->weights[tier]) += weight;
+        if (!repeats && scatter->points->len < MOST_POINTS)
+            g_array_append_val(scatter->points, added);
     }
 }
 
@@ -68,7 +73,7 @@ void rc_scatter_finish(rc_scatter *scatter, double jump_bytes, int element_bytes
     g_array_sort(scatter->points, compare_points);
     const point *points = &g_array_index(scatter->points, point, 0);
     guint count = scatter->points->len;
-    double low = INFINITY, high = -INFINITY, total = 0;
+    double low = INFINITY, high = -INFINITY, total = scatter->repeats;
     int samples = 1;
     for (guint i = 0; i < count; i++) {
         low = fmin(low, (double)points[i].address);
@@ -94,6 +99,8 @@ void rc_scatter_finish(rc_scatter *scatter, double jump_bytes, int element_bytes
                                                       : previous > 0.6 * reach ? reach
                                                                                : previous};
     }
+    if (scatter->repeats > 0)
+        stats->tiers[stats->tier_count++] = (rc_tier){scatter->repeats / total, LINE_BYTES};
     qsort(stats->tiers, stats->tier_count, sizeof(rc_tier), compare_tiers);
     g_array_unref(scatter->points);
 }

@@ -7,6 +7,8 @@
 typedef struct {
     GArray *points;
     double weights[RC_SCATTER_TIERS];
+    int64_t latest[RC_LANES]; /**< Each lane's last address. */
+    double repeats;           /**< The weight of those that landed beside it. */
 } rc_scatter;
 
 /** Records one request of the sample numbered `sample`, at position `tier` in a chain of steps. */

@@ -33,7 +33,7 @@ typedef struct {
     double origin_bytes; /**< The address in the array when every loop is at its start. */
     bool irregular;      /**< Some stride is NaN. */
     double span_bytes;   /**< The part of the array that it can reach. */
-    rc_tier tiers[RC_SCATTER_TIERS]; /**< If irregular; the smallest first. */
+    rc_tier tiers[RC_SCATTER_TIERS + 1]; /**< If irregular; the smallest first. */
     int tier_count;
 
     /* Means over the requests of a warp. */

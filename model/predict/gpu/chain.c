@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     const rc_gpu_launch_model *model;
-    int unrolling; /**< Of the loop being timed. */
+    int unrolling; /**< Iterations whose loads are issued together. */
 } chain;
 
 static double block_chain_s(const rc_gpu_launch_model *model, const rc_block *block, int unrolling);
@@ -90,9 +90,42 @@ static double node_latency_s(const rc_node *node, void *context)
     return rc_gpu_instruction_of(model, node).latency_s;
 }
 
+static bool is_written(const rc_region *region, const rc_variable *array)
+{
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *access = rc_region_access(region, id);
+        if (access->array == array && access->node->kind != RC_NODE_LOAD)
+            return true;
+    }
+    return false;
+}
+
+/* The assembler moves a load above a store only if its array is read-only, or if the two differ by
+ * a constant offset. In a loop, the next iteration's loads come after the store as well. */
+static bool holds_back_loads(const rc_gpu_launch_model *model, const rc_node *store)
+{
+    const rc_region *region = model->instance->region;
+    const rc_loop *loop = store->block->loop;
+    bool repeats = loop && loop->node->body->region && !loop->parallel;
+    if (rc_gpu_in_registers(model->instance, store->access))
+        return false;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_node *load = rc_region_access(region, id)->node;
+        if (load->kind != RC_NODE_LOAD || load->block->loop != loop ||
+            !(repeats || load->id > store->id) || !is_written(region, load->access->array))
+            continue;
+        if (load->access->array != store->access->array ||
+            (repeats && !(rc_gpu_steps_evenly(load) && rc_gpu_steps_evenly(store))))
+            return true;
+    }
+    return false;
+}
+
 static bool node_orders(const rc_node *node, void *context)
 {
     const chain *c = context;
+    if (node->kind == RC_NODE_STORE)
+        return holds_back_loads(c->model, node);
     return node->kind == RC_NODE_LOOP || node->kind == RC_NODE_STEP || is_branch(c->model, node) ||
            rc_gpu_instruction_of(c->model, node).branches;
 }
@@ -100,6 +133,9 @@ static bool node_orders(const rc_node *node, void *context)
 static double block_chain_s(const rc_gpu_launch_model *model, const rc_block *block, int unrolling)
 {
     chain c = {.model = model, .unrolling = unrolling};
+    for (guint i = 0; i < block->nodes->len; i++)
+        if (rc_block_node(block, i)->live && node_orders(rc_block_node(block, i), &c))
+            c.unrolling = 1;
     rc_timing timing = {
         .latency = node_latency_s, .orders = node_orders, .context = &c, .by_warp = true};
     return rc_block_path(model->instance, block, unrolling, &timing);

@@ -13,6 +13,7 @@ typedef enum {
     RC_GPU_FILL_PASSES,     /**< L1 passes per scattered sector that misses. */
     RC_GPU_L1_SHARE,        /**< The part of L1 that holds data for reuse. */
     RC_GPU_L2_SHARE,        /**< Likewise of the usable L2. */
+    RC_GPU_BURST_SHARE,     /**< See rc_cache::burst_share. */
     RC_GPU_L2_SCALE,        /**< Real code's time per L2 access, over the microbenchmark's. */
     RC_GPU_PARTIAL_STORE,   /**< A partly written sector's cost, in scattered stores. */
     RC_GPU_ATOMIC_SCALE,    /**< Real code's time per atomic, over the microbenchmark's. */

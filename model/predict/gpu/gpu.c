@@ -119,11 +119,12 @@ static void set_bounds(const rc_gpu_launch_model *model)
     estimate->roofline_s = fmax(model->least_flops_s, bytes / gpu->memory.read_bytes_per_s.value);
 }
 
+/* The device's fixed cost hides behind the host's next call only while the kernel is short. */
 static double launch_s(const rc_gpu_launch_model *model, bool waited, double work_s)
 {
     const rc_gpu_launch *launch = &model->gpu->launch;
     if (rc_gpu_reads_back(model->instance->region->kernel))
-        return launch->read_back_s.value;
+        return launch->read_back_s.value + fmin(work_s, launch->fixed_s.value);
     if (waited)
         return launch->alone_s.value;
     return fmax(launch->queued_s.value - work_s, launch->fixed_s.value);

@@ -131,6 +131,12 @@ static bool has_constant_step(const rc_node *node, const rc_block *body)
     return has_constant_step(node->args[0], body) && has_constant_step(node->args[1], body);
 }
 
+bool rc_gpu_steps_evenly(const rc_node *access)
+{
+    const rc_node *index = access->args[0];
+    return index->linear && has_constant_step(index, access->block->loop->node->body);
+}
+
 /* The access, and a multiply-add for its address unless a constant offset reaches it. */
 static double access_slots(const rc_gpu_launch_model *model, const rc_node *node)
 {
@@ -139,7 +145,7 @@ static double access_slots(const rc_gpu_launch_model *model, const rc_node *node
     if (rc_gpu_in_registers(model->instance, node->access))
         return 0;
     if (loop && !loop->parallel && index->linear)
-        return has_constant_step(index, loop->node->body) ? 1 : 2;
+        return rc_gpu_steps_evenly(node) ? 1 : 2;
     for (int id = 0; id < node->access->id; id++) {
         const rc_access *earlier = rc_region_access(model->instance->region, id);
         double gap = model->instance->accesses[id].origin_bytes -

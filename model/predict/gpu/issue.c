@@ -3,7 +3,7 @@
 
 #include "model/predict/gpu/launch.h"
 
-/* Warp instructions that the plain port and the compiler add, read off disassembled kernels. */
+/* Warp instructions that the plain port and the compiler add, from a profiler's counts. */
 enum {
     THREAD_SLOTS = 9,           /**< The thread's index, its bounds check and its exit. */
     RECOVER_SLOTS = 23,         /**< Splitting a collapsed index: a division and a remainder. */

@@ -63,6 +63,9 @@ typedef struct {
 rc_gpu_instruction rc_gpu_instruction_of(const rc_gpu_launch_model *model, const rc_node *node);
 double rc_gpu_registers(const rc_instance *instance);
 
+/** Whether an access advances through its loop by a step known to the compiler. */
+bool rc_gpu_steps_evenly(const rc_node *access);
+
 /** How many iterations the compiler runs as one stretch without branches. */
 int rc_gpu_unrolling(const rc_gpu_launch_model *model, const rc_loop *loop);
 

@@ -9,7 +9,7 @@ enum {
     MEMORY_ATOM_BYTES = 64,
     REGISTER_ARRAY_BYTES = 256
 };
-static const double L1_SHARPNESS = 3, L2_SHARPNESS = 4;
+static const double L1_SHARPNESS = 7, L2_SHARPNESS = 6;
 
 bool rc_gpu_in_registers(const rc_instance *instance, const rc_access *access)
 {
@@ -86,7 +86,7 @@ static void charge_load(rc_gpu_launch_model *model, const access_view *a, rc_gpu
 {
     const rc_gpu *gpu = model->gpu;
     double sectors = a->requests * a->stats->sectors;
-    double missed = fmin(a->l1->fetched_bytes / RC_SECTOR_BYTES, sectors);
+    double missed = fmin(a->l1->loaded_bytes / RC_SECTOR_BYTES, sectors);
     double per_request = a->stats->sectors / a->stats->lines;
     model->counters.load_requests += a->requests;
     model->counters.load_sectors += sectors;
@@ -131,7 +131,10 @@ static void add_memory_traffic(rc_gpu_launch_model *model, const access_view *a,
     double cold = 1 - rc_gpu_warm_share(model);
     /* A store that fills whole sectors needs nothing fetched. */
     bool fetches = a->l2->read || a->l2->density < 0.75;
-    double read = fetches ? cold * a->l2->fetched_bytes : 0, written = cold * a->l2->written_bytes;
+    /* L2 cannot miss what L1 never asks it for. */
+    double fetched =
+        fmin(a->l2->fetched_bytes, a->l1->fetched_bytes * MEMORY_ATOM_BYTES / RC_SECTOR_BYTES);
+    double read = fetches ? cold * fetched : 0, written = cold * a->l2->written_bytes;
     model->counters.memory_read_bytes += read;
     model->counters.memory_write_bytes += written;
     load->l2_misses = a->node->kind == RC_NODE_STORE ? 0 : read / MEMORY_ATOM_BYTES / a->requests;
@@ -140,7 +143,10 @@ static void add_memory_traffic(rc_gpu_launch_model *model, const access_view *a,
     double piece = fmax(a->l2->stream_bytes, MEMORY_ATOM_BYTES);
     double read_s = 1 / rc_curve_at(&gpu->access.random_reads_per_s_by_bytes, far);
     double write_s = 1 / rc_curve_at(&gpu->access.random_writes_per_s_by_bytes, far) - read_s;
-    double scattered_s = (read * read_s + written * fmax(write_s, read_s)) / piece;
+    /* Lanes that each have a line of their own fetch it piece by piece; stores gather in L2. */
+    bool apart = a->stats->lines > RC_LANES / 2;
+    double scattered_s = read * read_s / (apart ? MEMORY_ATOM_BYTES : piece) +
+                         written * fmax(write_s, read_s) / piece;
     double streamed_s = rc_gpu_memory_s(gpu, read, 0) + rc_gpu_memory_s(gpu, 0, written);
     rc_estimate_charge(model->estimate, RC_LIMIT_MEMORY, fmax(scattered_s, streamed_s),
                        a->node->line);
@@ -212,16 +218,18 @@ void rc_gpu_charge_memory(rc_gpu_launch_model *model)
                    .caches = model->busy_multiprocessors,
                    .run_items = model->block_threads,
                    .lockstep_items = model->block_threads,
-                   .sharers = model->resident_blocks};
+                   .sharers = model->resident_blocks,
+                   .burst_share = model->tuning[RC_GPU_BURST_SHARE]};
     rc_cache l2 = {.capacity_bytes = gpu->l2.usable_bytes.value * model->tuning[RC_GPU_L2_SHARE],
                    .line_bytes = MEMORY_ATOM_BYTES,
-                   .slot_bytes = MEMORY_ATOM_BYTES,
+                   .slot_bytes = RC_GPU_LINE_BYTES,
                    .sharpness = L2_SHARPNESS,
                    .caches = 1,
                    .run_items = instance->items,
                    .lockstep_items =
                        model->block_threads * model->resident_blocks * model->busy_multiprocessors,
-                   .sharers = 1};
+                   .sharers = 1,
+                   .burst_share = model->tuning[RC_GPU_BURST_SHARE]};
     rc_cache_traffic(instance, &l1, traffic);
     rc_cache_traffic(instance, &l2, traffic + count);
     for (guint id = 0; id < count; id++) {

@@ -1,0 +1,46 @@
+/* The advice that `advise` gathers, and the forms in which it presents it. */
+#ifndef CLI_ADVISE_COUNSEL_H
+#define CLI_ADVISE_COUNSEL_H
+
+#include "cli/cli.h"
+#include "cli/machines.h"
+#include "roofcast/advise.h"
+
+/** One piece of advice for each case and machine. Only the last case's is in full. */
+typedef struct {
+    const rc_descriptor *descriptor;
+    const cli_sweep *sweep;
+    const cli_machines *machines;
+    const rc_advise_options *options;
+    GPtrArray *advice; /**< Case after case. */
+} cli_counsel;
+
+static inline const rc_advice *cli_counsel_at(const cli_counsel *counsel, size_t case_index,
+                                              size_t machine)
+{
+    return counsel->advice->pdata[case_index * counsel->machines->count + machine];
+}
+
+/** 1 for the machine whose best plan costs least in that case, and so on. */
+size_t cli_counsel_rank(const cli_counsel *counsel, size_t case_index, size_t machine);
+size_t cli_counsel_best_machine(const cli_counsel *counsel, size_t case_index);
+
+/* words.c; release the results with g_free() and g_ptr_array_unref(). */
+
+/** The choice, its gain and the main reason, as one sentence. */
+char *cli_advice_sentence(const cli_counsel *counsel, size_t case_index, size_t machine);
+
+/** Of char *: the break-even sizes and calls, the one-off costs, the floor, and the notes. */
+GPtrArray *cli_advice_remarks(const rc_advice *advice);
+
+/* tables.c */
+cli_table *cli_plan_table(const rc_advice *advice);
+cli_table *cli_component_table(const rc_advice *advice);
+cli_table *cli_what_if_table(const rc_advice *advice);    /**< NULL if there are none. */
+cli_table *cli_counsel_table(const cli_counsel *counsel); /**< NULL for one case on one machine. */
+void cli_counsel_print(const cli_counsel *counsel, bool explain);
+
+json_t *cli_counsel_results(const cli_counsel *counsel);
+rc_status cli_counsel_save_page(const cli_counsel *counsel, const char *path, rc_error *err);
+
+#endif
