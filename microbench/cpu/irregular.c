@@ -9,6 +9,9 @@
 enum {
     /* Few, since each contended atomic takes microseconds on a large machine. */
     DRAWS_PER_REPEAT = 32,
+    /* Four draws for each line of the table settle the caches, up to a size beyond them. */
+    BYTES_PER_WARMING_DRAW = 16,
+    MAX_WARMING_DRAWS = 1 << 19,
 };
 
 typedef struct {
@@ -87,26 +90,28 @@ static bool run_branches(rc_trial *trial, int thread, size_t repeats)
            5 / sqrt((double)count) + 0.01;
 }
 
-static void add(rc_suite *suite, rc_ceiling row, const rc_trial_method *method, draws d,
-                int threads)
+static rc_trial *add(rc_suite *suite, rc_ceiling row, const rc_trial_method *method, draws d,
+                     int threads)
 {
     d.table = suite->regions[0].data;
     d.runs = RC_NEW(suite->arena, uint64_t, threads);
     rc_trial trial = {
         .row = row, .method = method, .threads = threads, .work = DRAWS_PER_REPEAT * threads};
-    rc_suite_add(suite, trial, &d, sizeof d);
+    return rc_suite_add(suite, trial, &d, sizeof d);
 }
 
 static void add_accesses(rc_suite *suite, const char *name, const rc_trial_method *method,
                          int threads)
 {
     double sizes[RC_PLAN_MAX_SIZES];
-    int count = rc_plan_sizes(&suite->plan.counts[0], suite->effort->detailed ? 1 : 2, sizes);
+    int count = rc_plan_sizes(&suite->plan.counts[0], 1, sizes);
     const char *variant = rc_arena_printf(suite->arena, "%s_4B_threads_%d", name, threads);
-    for (int i = 0; i < count; i++)
-        add(suite,
-            (rc_ceiling){.test = "random", .variant = variant, .x = sizes[i], .unit = "access/s"},
-            method, (draws){.length = (uint32_t)(sizes[i] / sizeof(uint32_t))}, threads);
+    for (int i = 0; i < count; i++) {
+        rc_ceiling row = {.test = "random", .variant = variant, .x = sizes[i], .unit = "access/s"};
+        draws d = {.length = (uint32_t)(sizes[i] / sizeof(uint32_t))};
+        size_t warming_draws = MIN((size_t)sizes[i] / BYTES_PER_WARMING_DRAW, MAX_WARMING_DRAWS);
+        add(suite, row, method, d, threads)->warming_repeats = warming_draws / DRAWS_PER_REPEAT;
+    }
 }
 
 static void add_atomics(rc_suite *suite, bool is_real)

@@ -70,9 +70,10 @@ void rc_trial_visit(rc_trial *trial, rc_team *team, double sample_s)
     const rc_trial_method *method = trial->method;
     if (method->prepare && !method->single_use)
         rc_team_run(team, trial->threads, prepare_job, trial);
-    trial->repeats = MAX(trial->repeats, 1);
-    size_t done = trial->repeats;
+    size_t repeats = MAX(trial->repeats, 1);
+    size_t done = trial->repeats = MAX(repeats, trial->warming_repeats);
     rc_trial_sample(trial, team);
+    trial->repeats = repeats;
 
     for (int rival = 0; rival < MAX(trial->rivals, 1); rival++) {
         trial->rival = rival;

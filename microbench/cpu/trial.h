@@ -34,6 +34,8 @@ struct rc_trial {
     int threads;
     double work;   /**< In one repeat, over all threads. */
     bool balanced; /**< Take rc_team_timing's balanced time, for cores of different speeds. */
+    /** The least repeats of the warm-up, where one sample is too short to settle the caches. */
+    size_t warming_repeats;
     /** A roof of the roofline. Neighbours only ever lower such a rate, so its figure is its best
      *  visit; any other figure is the median. */
     bool is_roof;
