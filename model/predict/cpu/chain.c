@@ -90,34 +90,42 @@ double rc_chains_ready_s(rc_chains *chains, const rc_node *node)
 }
 
 /** Whether another store in the loop may overlap the element, so that it must be loaded again. */
-static bool is_reloaded(const rc_code *code, const rc_loop *loop, const rc_access *load)
+static bool is_reloaded(const rc_code *code, const rc_loop *loop, const rc_access *access)
 {
     const rc_region *region = code->instance->region;
     for (guint id = 0; id < region->accesses->len; id++) {
         const rc_access *store = rc_region_access(region, id);
         if (rc_access_writes(store) && code->homes[id]->loop == loop &&
-            rc_code_may_overlap(code, store, load))
+            rc_code_may_overlap(code, store, access))
             return true;
     }
     return code->build->level < 2;
 }
 
-/** The recurrence from a store to a later iteration's load, and on to the same store. */
-static double pair_recurrence_s(rc_chains *chains, const rc_loop *loop, const rc_access *store,
-                                const rc_access *load, double register_s)
+/** The longest recurrence from a store to a later iteration's load, and on to the same store. */
+static double store_recurrence_s(rc_chains *chains, const rc_loop *loop, const rc_access *store,
+                                 double register_s)
 {
     const rc_code *code = chains->code;
-    double distance = rc_code_distance(code, loop, store, load);
-    if (distance == 0)
-        return 0;
-    double forward_s = distance > 1 || is_reloaded(code, loop, load) ||
-                               rc_code_stats(code, load)->stride_bytes[loop->depth] == 0
-                           ? chains->core->store_forward_s
-                           : 0;
-    /* The graph keeps such an accumulator in a register, which the compiler could not. */
-    if (load->node->block->loop != loop || store->node->block->loop != loop)
-        return register_s + forward_s;
-    return fmax(0, (delay_between_s(chains, load->node, store->node) + forward_s) / distance);
+    const rc_region *region = code->instance->region;
+    double forward_s = chains->core->store_forward_s, longest_s = 0;
+    /* The graph keeps this accumulator in a register, which the compiler could not. */
+    if (store->node->block->loop != loop)
+        return is_reloaded(code, loop, store) ? register_s + forward_s : 0;
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *load = rc_region_access(region, id);
+        if (rc_access_writes(load) || load->node->block->loop != loop)
+            continue;
+        double distance = rc_code_distance(code, loop, store, load);
+        if (distance == 0)
+            continue;
+        /* GCC hands the neighbouring element on in a register, where nothing else may change it. */
+        bool handed_on = distance == 1 && !is_reloaded(code, loop, load) &&
+                         rc_code_stats(code, load)->stride_bytes[loop->depth] != 0;
+        double path_s = delay_between_s(chains, load->node, store->node);
+        longest_s = fmax(longest_s, (path_s + (handed_on ? 0 : forward_s)) / distance);
+    }
+    return longest_s;
 }
 
 static double memory_recurrence_s(rc_chains *chains, const rc_loop *loop, double register_s)
@@ -125,18 +133,13 @@ static double memory_recurrence_s(rc_chains *chains, const rc_loop *loop, double
     const rc_code *code = chains->code;
     const rc_region *region = code->instance->region;
     double longest_s = 0;
-    for (guint s = 0; s < region->accesses->len; s++) {
-        const rc_access *store = rc_region_access(region, s);
-        if (store->node->kind != RC_NODE_STORE || code->homes[s]->loop != loop)
+    for (guint id = 0; id < region->accesses->len; id++) {
+        const rc_access *store = rc_region_access(region, id);
+        if (store->node->kind != RC_NODE_STORE || code->homes[id]->loop != loop)
             continue;
-        double share = rc_instance_executions(code->instance, code->homes[s]) /
+        double share = rc_instance_executions(code->instance, code->homes[id]) /
                        rc_instance_executions(code->instance, loop->node->body);
-        for (guint id = 0; id < region->accesses->len; id++) {
-            const rc_access *load = rc_region_access(region, id);
-            if (!rc_access_writes(load) && code->homes[id]->loop == loop)
-                longest_s = fmax(longest_s,
-                                 share * pair_recurrence_s(chains, loop, store, load, register_s));
-        }
+        longest_s = fmax(longest_s, share * store_recurrence_s(chains, loop, store, register_s));
     }
     return longest_s;
 }
@@ -164,8 +167,10 @@ static void follow_selected(const rc_node *get, void *context)
     if (get->kind != RC_NODE_GET || get->block->loop != found->loop ||
         !(assigns(branch->body, get->slot) || assigns(branch->otherwise, get->slot)))
         return;
-    found->longest_s = fmax(found->longest_s, delay_between_s(found->chains, get, branch->args[0]) +
-                                                  found->chains->core->cycle_s);
+    /* A real minimum or maximum is one instruction; anything else adds a conditional move. */
+    double move_s = rc_type_is_real(get->type) ? 0 : found->chains->core->cycle_s;
+    found->longest_s =
+        fmax(found->longest_s, delay_between_s(found->chains, get, branch->args[0]) + move_s);
 }
 
 static void find_selection(const rc_node *node, void *context)

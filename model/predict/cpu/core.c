@@ -5,7 +5,7 @@
 /* For profiles that lack these rates: out-of-order cores have two scalar adders, and sustain about
  * four instructions, two or three loads and one or two stores in the same time. */
 static const double ISSUES_PER_ADD = 2, LOADS_PER_ADD = 1.25, STORES_PER_ADD = 0.75;
-static const double STORE_FORWARD_CYCLES = 7, WINDOW_INSTRUCTIONS = 150;
+static const double STORE_FORWARD_CYCLES = 7, WINDOW_INSTRUCTIONS = 200;
 /** The window is read from chains of this length, whose steps have so many instructions. */
 static const double CHAIN_STEPS = 128, STEP_INSTRUCTIONS = 5;
 
@@ -61,7 +61,7 @@ static double window_instructions(const rc_cpu *cpu)
     if (step_s->count < 2)
         return WINDOW_INSTRUCTIONS;
     double gain = step_s->y[step_s->count - 1] / rc_curve_at(step_s, CHAIN_STEPS) - 1;
-    return CLAMP(gain * CHAIN_STEPS * STEP_INSTRUCTIONS, WINDOW_INSTRUCTIONS / 2,
+    return CLAMP(gain * CHAIN_STEPS * STEP_INSTRUCTIONS, WINDOW_INSTRUCTIONS / 3,
                  2 * WINDOW_INSTRUCTIONS);
 }
 

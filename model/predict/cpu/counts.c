@@ -87,8 +87,7 @@ double rc_counts_time_s(const rc_core *core, const rc_instance *instance, rc_est
                        line);
 
     double work_s =
-        rc_overlap(rc_demand_time_s(&demand, core), stream_s(core, instance, estimate) + random_s,
-                   core->coefficients[RC_CPU_MEMORY_OVERLAP]);
+        rc_demand_time_s(&demand, core, 0, stream_s(core, instance, estimate) + random_s);
     return fmax(work_s + work->atomics * atomic.stall_s, work->atomics * atomic.queue_s) /
            core->busy;
 }

@@ -190,5 +190,5 @@ double rc_cpu_host_code_s(const rc_workload *workload, const rc_profiled_device 
         rc_demand demand = rc_scalar_demand(&core, &scalar, node);
         rc_demand_add(&sum, &demand, workload->executions[node->block->id]);
     }
-    return rc_demand_time_s(&sum, &core);
+    return rc_demand_time_s(&sum, &core, 0, 0);
 }

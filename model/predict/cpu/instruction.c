@@ -11,6 +11,7 @@ static const double LOAD_INSTRUCTIONS = 0.6;
 static const double CALL_INSTRUCTIONS = 50, SHORT_CALL_INSTRUCTIONS = 12;
 /** A vector function of glibc takes this many times as long as one scalar call. */
 static const double VECTOR_CALL_COST = 1.5;
+static const double SHARED_COSINE_COST = 0.4;
 /** A multiplication by the reciprocal, and the shifts that correct it. */
 static const double CONSTANT_DIVIDE_INSTRUCTIONS = 4;
 
@@ -50,16 +51,18 @@ void rc_demand_issue(rc_demand *demand, const rc_core *core, double instructions
     demand->port_s[RC_PORT_ISSUE] += instructions * core->issue_s;
 }
 
-double rc_demand_time_s(const rc_demand *demand, const rc_core *core)
+double rc_demand_time_s(const rc_demand *demand, const rc_core *core, double chain_s,
+                        double traffic_s)
 {
     const double *port_s = demand->port_s;
     double norm = core->coefficients[RC_CPU_CORE_OVERLAP];
-    /* Adders and multipliers share some of their pipes, and so do loads and stores. */
+    /* Adders and multipliers share some of their pipes. */
     double arithmetic_s = hypot(port_s[RC_PORT_ADD], port_s[RC_PORT_MULTIPLY]);
-    double access_s = hypot(port_s[RC_PORT_LOAD], port_s[RC_PORT_STORE]);
-    double time_s = port_s[RC_PORT_ISSUE] + port_s[RC_PORT_CALL];
-    time_s = rc_overlap(time_s, rc_overlap(arithmetic_s, access_s, norm), norm);
-    return rc_overlap(time_s, port_s[RC_PORT_DIVIDE], norm);
+    double time_s = rc_overlap(port_s[RC_PORT_ISSUE] + port_s[RC_PORT_CALL], arithmetic_s, norm);
+    time_s = rc_overlap(time_s, rc_overlap(port_s[RC_PORT_DIVIDE], chain_s, norm), norm);
+    time_s = rc_overlap(time_s, traffic_s, core->coefficients[RC_CPU_MEMORY_OVERLAP]);
+    /* Measured bandwidths include the loads and stores themselves, so these join last. */
+    return rc_overlap(time_s, rc_overlap(port_s[RC_PORT_LOAD], port_s[RC_PORT_STORE], norm), norm);
 }
 
 const char *rc_port_limit(rc_port port)
@@ -101,6 +104,9 @@ static work real_operator(const rc_cpu_build *build, const rc_node *node)
         bool inverted = is_power_of_two(divisor) || (build->reassociates && invariant);
         real.cost = inverted ? RC_COST_FMA : RC_COST_DIVIDE;
     }
+    /* A sum absorbs only one of two products. */
+    if (fuses && node->args[0]->fused && node->args[1] && node->args[1]->fused)
+        real.count = 2;
     return real;
 }
 
@@ -121,6 +127,18 @@ static work integer_operator(const rc_node *node)
     return integer;
 }
 
+/** Whether a cosine comes with the sine of the same angle, from one call to sincos. */
+static bool shares_sine(const rc_node *node)
+{
+    for (guint i = 0; node->builtin->cost == RC_COST_COS && i < node->block->nodes->len; i++) {
+        const rc_node *other = rc_block_node(node->block, i);
+        if (other->kind == RC_NODE_CALL && other->live && other->args[0] == node->args[0] &&
+            g_str_equal(other->builtin->name, "sin"))
+            return true;
+    }
+    return false;
+}
+
 static work call_work(const rc_cpu_build *build, const rc_node *node)
 {
     const rc_builtin *builtin = node->builtin;
@@ -130,7 +148,7 @@ static work call_work(const rc_cpu_build *build, const rc_node *node)
         return (work){WORK_REAL, builtin->cost == RC_COST_POW ? RC_COST_FMA : builtin->cost,
                       node->type, 1};
     return (work){builtin->cost <= RC_COST_CONVERT ? WORK_SHORT_CALL : WORK_CALL, builtin->cost,
-                  node->type, builtin->cost_multiple};
+                  node->type, shares_sine(node) ? SHARED_COSINE_COST : builtin->cost_multiple};
 }
 
 static work classify(const rc_cpu_build *build, const rc_node *node)
@@ -260,9 +278,10 @@ rc_demand rc_scalar_demand(const rc_core *core, const rc_loop_code *plan, const 
         demand.port_s[RC_PORT_DIVIDE] += rc_core_operation_s(core, scalar_operation(core, what));
         break;
     case WORK_REAL:
-        rc_demand_issue(&demand, core, what.cost == RC_COST_SQRT && core->build.math_errno ? 3 : 1);
+        rc_demand_issue(&demand, core,
+                        what.cost == RC_COST_SQRT && core->build.math_errno ? 3 : what.count);
         demand.port_s[real_port(what.cost)] +=
-            rc_core_operation_s(core, scalar_operation(core, what));
+            what.count * rc_core_operation_s(core, scalar_operation(core, what));
         break;
     case WORK_CALL:
         demand.instructions += what.count * CALL_INSTRUCTIONS;
@@ -350,8 +369,9 @@ static rc_demand vector_real(const rc_core *core, const rc_loop_code *plan, cons
                                         : what.cost == RC_COST_DIVIDE ? &vector->divide
                                         : what.cost == RC_COST_SQRT   ? &vector->sqrt
                                                                       : &vector->add;
-    rc_demand_issue(&demand, core, rc_type_bytes(what.type) / core->build.vector_bytes);
-    demand.port_s[real_port(what.cost)] += rc_core_operation_s(core, operation);
+    rc_demand_issue(&demand, core,
+                    what.count * rc_type_bytes(what.type) / core->build.vector_bytes);
+    demand.port_s[real_port(what.cost)] += what.count * rc_core_operation_s(core, operation);
     if (plan->ordered && node->block->loop == plan->axis && rc_node_accumulates(node)) {
         /* Each lane is shuffled down and added by itself. */
         rc_demand_issue(&demand, core, 2);
@@ -430,7 +450,7 @@ double rc_node_latency_s(const rc_core *core, const rc_node *node)
     case WORK_CALL:
         return what.count * core->stretch * scalar_operation(core, what)->latency_s.value;
     case WORK_REAL:
-        return core->stretch * real_latency_s(core, what);
+        return what.count * core->stretch * real_latency_s(core, what);
     case WORK_OPAQUE:
         return opaque_s(core, node->opaque);
     case WORK_LOAD:

@@ -26,8 +26,9 @@ void rc_demand_add(rc_demand *sum, const rc_demand *part, double times);
 /** Adds instructions that any of several ports can run. */
 void rc_demand_issue(rc_demand *demand, const rc_core *core, double instructions);
 
-/** The time with no dependences and all data in L1. */
-double rc_demand_time_s(const rc_demand *demand, const rc_core *core);
+/** The time of the ports together with a dependency chain and with traffic beyond L1. */
+double rc_demand_time_s(const rc_demand *demand, const rc_core *core, double chain_s,
+                        double traffic_s);
 
 /** The name of the limit that a port stands for. */
 const char *rc_port_limit(rc_port port);

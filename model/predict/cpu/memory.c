@@ -10,6 +10,7 @@
 static const double L1_SHARPNESS = 8, OUTER_SHARPNESS = 3, TLB_SHARPNESS = 4;
 /** Lines at the start of a contiguous piece that miss before the prefetcher has caught on. */
 static const double TRAINING_LINES = 1;
+static const double CROWDED_SET_COST = 2.5;
 /** Where no column walk was measured: regular walks overlap and find their tables in the cache. */
 static const double STRIDED_WALKS_PER_MISS = 8;
 
@@ -211,6 +212,14 @@ static double relief(const hierarchy *memory, int level)
     return fmin(1, fmax(1 / memory->imbalance, ratio));
 }
 
+/** Misses that all fall into one or two sets of L1 wait for its few ways. */
+static double crowded_set_factor(const hierarchy *memory, const rc_access *access)
+{
+    const rc_cpu_level *l1 = &memory->core->cpu->caches[0];
+    double way_bytes = l1->capacity_bytes.value / l1->ways.value;
+    return fmod(leading_stride(memory->code, access), way_bytes / 2) == 0 ? CROWDED_SET_COST : 1;
+}
+
 static void cost_streams(const hierarchy *memory, int level)
 {
     const rc_core *core = memory->core;
@@ -233,8 +242,11 @@ static void cost_streams(const hierarchy *memory, int level)
             byte_s *= remote_factor(memory, access);
         double unforeseen = fmin(1, TRAINING_LINES * line_bytes / traffic->stream_bytes);
         charge(memory, access, rc_level_limit(core->cpu, level), bytes * (1 - unforeseen) * byte_s);
-        charge(memory, access, byte_s > miss_s ? rc_level_limit(core->cpu, level) : "cache misses",
-               bytes * unforeseen * fmax(byte_s, miss_s));
+        double own_miss_s =
+            level < core->cpu->cache_count ? miss_s * crowded_set_factor(memory, access) : miss_s;
+        charge(memory, access,
+               byte_s > own_miss_s ? rc_level_limit(core->cpu, level) : "cache misses",
+               bytes * unforeseen * fmax(byte_s, own_miss_s));
     }
 }
 

@@ -161,6 +161,14 @@ static void tally_branch(pipeline *pipe, const rc_node *node, tally *sum)
         tally_block(pipe, node->otherwise, sum);
 }
 
+/** Ports, chains and traffic together. A loop whose iterations outgrow the window runs its inner
+ *  loops one after another, in the measure `apart`, rather than side by side. */
+static double combine(const rc_core *core, const tally *sum, double chain_s, double apart)
+{
+    return fmax(rc_demand_time_s(&sum->demand, core, chain_s, sum->traffic_s),
+                apart * sum->loops_s);
+}
+
 static void tally_critical(pipeline *pipe, const rc_node *node, tally *sum)
 {
     tally body = {0};
@@ -168,7 +176,7 @@ static void tally_critical(pipeline *pipe, const rc_node *node, tally *sum)
     if (pipe->code->outlined) {
         double lock_s =
             rc_instance_executions(pipe->code->instance, node->body) * rc_lock_s(pipe->core);
-        double held_s = lock_s + fmax(body.loops_s, rc_demand_time_s(&body.demand, pipe->core));
+        double held_s = lock_s + combine(pipe->core, &body, 0, 1);
         body.stall_s += lock_s;
         pipe->locked_s += held_s;
         rc_estimate_charge(pipe->estimate, "atomics and locks", held_s, node->line);
@@ -210,17 +218,6 @@ static void tally_control(const pipeline *pipe, const rc_loop *loop, tally *sum)
         sum->demand.port_s[RC_PORT_ISSUE] += miss_s;
         charge(pipe, "branch misses", miss_s, node->line);
     }
-}
-
-/** Ports, chains and traffic together. A loop whose iterations outgrow the window runs its inner
- *  loops one after another, in the measure `apart`, rather than side by side. */
-static double combine(const rc_core *core, const tally *sum, double chain_s, double apart)
-{
-    double core_s = rc_overlap(rc_demand_time_s(&sum->demand, core), chain_s,
-                               core->coefficients[RC_CPU_CORE_OVERLAP]);
-    double together_s =
-        rc_overlap(core_s, sum->traffic_s, core->coefficients[RC_CPU_MEMORY_OVERLAP]);
-    return fmax(together_s, apart * sum->loops_s);
 }
 
 static void tally_loop(pipeline *pipe, const rc_loop *loop, tally *outer)

@@ -7,7 +7,7 @@
 /** Stores that drain to a line each time a core owns it: about a store buffer's worth. */
 static const double STORES_PER_OWNERSHIP = 48;
 /** Stores to different lines that ask for ownership at once. */
-static const double PARALLEL_OWNERSHIPS = 2;
+static const double PARALLEL_OWNERSHIPS = 5;
 
 static const rc_curve *atomic_rates(const rc_core *core, bool real)
 {

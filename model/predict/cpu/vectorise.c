@@ -125,8 +125,19 @@ static int stores_to(const rc_code *code, const rc_access *access)
     return count;
 }
 
+/** Whether the compiler sees no fixed step, as in a wrapped or clamped index that mostly has one.
+ */
+static bool is_indexed(const rc_code *code, const rc_access *access, const rc_loop *axis)
+{
+    const rc_node *index = access->node->args[0];
+    return isnan(rc_code_stats(code, access)->stride_bytes[axis->depth]) ||
+           (index && (index->loops >> axis->depth & 1) && !index->linear);
+}
+
 rc_lane_layout rc_vector_layout(const rc_code *code, const rc_access *access, const rc_loop *axis)
 {
+    if (is_indexed(code, access, axis))
+        return RC_LANES_APART;
     double step = fabs(rc_code_stats(code, access)->stride_bytes[axis->depth]) / access->bytes;
     if (step == 0 || step == 1)
         return step == 0 ? RC_LANES_SAME : RC_LANES_ADJACENT;
@@ -149,7 +160,7 @@ static const char *survey_access(survey *found, const rc_access *access)
     if (!rc_block_contains(found->loop->node->body, home))
         return NULL;
     rc_lane_layout layout = rc_vector_layout(found->code, access, found->loop);
-    bool indexed = isnan(rc_code_stats(found->code, access)->stride_bytes[found->loop->depth]);
+    bool indexed = is_indexed(found->code, access, found->loop);
     found->narrowest_bytes = MIN(found->narrowest_bytes, access->bytes);
     found->elementwise += layout == RC_LANES_APART;
     found->gathers |= indexed;
@@ -167,9 +178,7 @@ static const char *survey_arithmetic(survey *found, const rc_node *node)
 {
     const rc_cpu_build *build = found->code->build;
     bool real = rc_type_is_real(node->type);
-    if (node->index_only)
-        return NULL;
-    found->operations++;
+    found->operations += !node->index_only;
     if (real)
         found->narrowest_bytes = MIN(found->narrowest_bytes, rc_type_bytes(node->type));
     if (real && is_conditional(node->block) && build->trapping_math && !build->masked_arithmetic)
@@ -266,7 +275,7 @@ static const char *dependence_obstacle(const survey *found, rc_loop_code *plan)
                 return "each iteration reads what an earlier one stored";
             if (!rc_code_may_overlap(code, store, other))
                 continue;
-            if (isnan(rc_code_stats(code, other)->stride_bytes[found->loop->depth]))
+            if (is_indexed(code, other, found->loop))
                 return "an indexed read may overlap a store";
             gsize low = MIN(store->array->id, other->array->id);
             gsize high = MAX(store->array->id, other->array->id);
