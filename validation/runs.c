@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/support/arena.h"
+#include "roofcast/advise.h"
 
 struct rc_runs {
     rc_arena *arena;
@@ -87,6 +88,14 @@ const rc_run *rc_runs_add(rc_runs *runs, const rc_run *run)
     return copy;
 }
 
+static void restate_as_split(rc_prediction *prediction, double time_s)
+{
+    prediction->compute_s = prediction->total_s = time_s;
+    prediction->compute_interval_s[0] = prediction->compute_interval_s[1] = NAN;
+    prediction->transfer_s = prediction->floor_s = prediction->roofline_s = NAN;
+    prediction->bytes_in = prediction->bytes_out = prediction->energy_j = NAN;
+}
+
 rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
                          const rc_profile *profile, rc_prediction **out, rc_error *err)
 {
@@ -95,8 +104,14 @@ rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
     rc_predict_options options = {.threads = run->threads,
                                   .cflags = run->cflags[0] ? run->cflags : NULL,
                                   .all_cores = run->ported};
+    double split_s = NAN;
+    if (status == RC_OK && !isnan(run->gpu_share))
+        status = rc_predict_split(workload, profile, run->device, run->gpu_share, &options,
+                                  &split_s, err);
     if (status == RC_OK)
         status = rc_predict(workload, profile, run->device, &options, out, err);
+    if (status == RC_OK && !isnan(run->gpu_share))
+        restate_as_split(*out, split_s);
     rc_workload_destroy(workload);
     return status;
 }

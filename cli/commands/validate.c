@@ -103,95 +103,6 @@ static rc_status load_inputs(session *s, rc_error *err)
     return RC_OK;
 }
 
-static void note_run(cli_validation *validation, const rc_run *run)
-{
-    g_autofree char *title = cli_run_title(run);
-    if (run->outcome != RC_RUN_TIMED)
-        cli_validation_note(validation, "%s: %s", title,
-                            run->note[0] ? run->note : rc_run_outcome_name(run->outcome));
-    else if (run->note[0])
-        cli_validation_note(validation, "%s: %s", run->device, run->note);
-    if (validation->profile && !cli_validation_can_predict(validation, run->device))
-        cli_validation_note(validation,
-                            "the profile %s has no %s, so runs there are not predicted; "
-                            "choose another --machine, or run `roofcast profile --device %s`",
-                            rc_profile_name(validation->profile), run->device, run->device);
-}
-
-/* ---- Recorded runs ---- */
-
-static bool is_selected(const session *s, const rc_descriptor *descriptor, const rc_run *run)
-{
-    const cli_args *args = s->args;
-    const char *label = s->options.machine;
-    return cli_run_is_wanted(args, descriptor, run) &&
-           (!args->device_count || g_strv_contains(args->devices, run->device)) &&
-           (!args->threads || !run->threads || run->threads == args->threads) &&
-           (!label || g_str_equal(label, run->machine));
-}
-
-static rc_status compare_recorded(session *s, const rc_descriptor *descriptor, rc_error *err)
-{
-    cli_validation *validation = s->validation;
-    guint before = validation->comparisons->len;
-    const rc_run *run;
-    for (size_t i = 0; (run = rc_runs_get(validation->runs, i)); i++) {
-        if (!is_selected(s, descriptor, run))
-            continue;
-        const char *machine = validation->comparisons->len
-                                  ? cli_comparison_at(validation, 0)->run->machine
-                                  : run->machine;
-        if (!g_str_equal(machine, run->machine))
-            return CLI_FAIL(
-                err, RC_EINVAL,
-                "the recorded runs are from several machines, such as \"%s\" and \"%s\"; "
-                "pick one with --label",
-                machine, run->machine);
-        note_run(validation, run);
-        rc_status status = cli_validation_add(validation, run, descriptor, err);
-        if (status != RC_OK) {
-            g_autofree char *title = cli_run_title(run);
-            return CLI_FAIL(err, status, "the recorded run of %s: %s", title, err->message);
-        }
-    }
-    if (validation->comparisons->len == before)
-        cli_validation_note(validation, "no recorded run of %s matches",
-                            rc_descriptor_name(descriptor));
-    return RC_OK;
-}
-
-/* A misspelt name would otherwise drop its rows unseen. */
-static void note_other_apps(const session *s, const rc_runs *runs)
-{
-    size_t count = 0;
-    const char *example = NULL;
-    const rc_run *run;
-    for (size_t i = 0; (run = rc_runs_get(runs, i)); i++) {
-        bool given = false;
-        for (guint d = 0; d < s->descriptors->len && !given; d++)
-            given = g_ascii_strcasecmp(run->app, rc_descriptor_name(s->descriptors->pdata[d])) == 0;
-        count += !given;
-        example = given || example ? example : run->app;
-    }
-    if (count)
-        cli_validation_note(s->validation,
-                            "left out %zu entr%s for applications that are not among the "
-                            "inputs, such as \"%s\"",
-                            count, count == 1 ? "y" : "ies", example);
-}
-
-static rc_status use_recorded(session *s, rc_error *err)
-{
-    rc_status status = RC_OK;
-    for (const char *const *path = cli_texts(s->args, "measured", NULL); *path && status == RC_OK;
-         path++)
-        status = rc_runs_load(s->validation->runs, *path, err);
-    for (guint i = 0; i < s->descriptors->len && status == RC_OK; i++)
-        status = compare_recorded(s, s->descriptors->pdata[i], err);
-    note_other_apps(s, s->validation->runs);
-    return status;
-}
-
 /* ---- New runs ---- */
 
 static void show_progress(const session *s)
@@ -206,7 +117,7 @@ static void on_run(const rc_run *run, void *context)
     const char *path = cli_text(s->args, "output");
     if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
         s->save_status = rc_runs_save(s->validation->runs, path, &s->save_error);
-    note_run(s->validation, run);
+    cli_validation_note_run(s->validation, run);
     s->finished++;
     show_progress(s);
 }
@@ -247,9 +158,6 @@ static rc_status run_inputs(session *s, const rc_runs *listed, rc_error *err)
         s->running = s->descriptors->pdata[s->input];
         if (cases->len)
             status = run_input(s, cases, err);
-        else
-            cli_validation_note(s->validation, "no listed case of %s matches",
-                                rc_descriptor_name(s->running));
     }
     cli_progress_end();
     return status;
@@ -269,8 +177,8 @@ static rc_status run_afresh(session *s, rc_error *err)
         status = run_inputs(s, listed, err);
     if (status == RC_OK && path && !is_file)
         s->save_status = rc_runs_save(s->validation->runs, path, &s->save_error);
-    if (listed)
-        note_other_apps(s, listed);
+    if (listed && status == RC_OK)
+        cli_validation_note_unmatched(s->validation, s->descriptors, listed);
     rc_runs_destroy(listed);
     return status;
 }
@@ -337,7 +245,8 @@ static rc_status run(const cli_args *args, rc_error *err)
     if (status == RC_OK)
         status = load_profile(&s, err);
     if (status == RC_OK)
-        status = recorded ? use_recorded(&s, err) : run_afresh(&s, err);
+        status = recorded ? cli_validation_add_recorded(validation, args, descriptors, err)
+                          : run_afresh(&s, err);
     if (status == RC_OK && validation->comparisons->len == 0)
         return CLI_FAIL(
             err, RC_EINVAL,

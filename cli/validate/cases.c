@@ -75,3 +75,43 @@ GArray *cli_cases_for(const cli_args *args, const GPtrArray *descriptors, guint 
     }
     return cases;
 }
+
+static bool was_compared(const cli_validation *validation, const char *app)
+{
+    for (guint i = 0; i < validation->comparisons->len; i++)
+        if (g_ascii_strcasecmp(cli_comparison_at(validation, i)->run->app, app) == 0)
+            return true;
+    return false;
+}
+
+static bool is_input(const GPtrArray *descriptors, const char *app)
+{
+    for (guint i = 0; i < descriptors->len; i++)
+        if (g_ascii_strcasecmp(rc_descriptor_name(descriptors->pdata[i]), app) == 0)
+            return true;
+    return false;
+}
+
+void cli_validation_note_unmatched(cli_validation *validation, const GPtrArray *descriptors,
+                                   const rc_runs *listed)
+{
+    const char *input = NULL, *other = NULL;
+    size_t inputs = 0, others = 0;
+    for (guint i = 0; i < descriptors->len; i++) {
+        const char *name = rc_descriptor_name(descriptors->pdata[i]);
+        if (!was_compared(validation, name) && inputs++ == 0)
+            input = name;
+    }
+    const rc_run *run;
+    for (size_t i = 0; (run = rc_runs_get(listed, i)); i++)
+        if (!is_input(descriptors, run->app) && others++ == 0)
+            other = run->app;
+    if (inputs)
+        cli_validation_note(validation, "no case in the file matches %zu of the inputs, such as %s",
+                            inputs, input);
+    if (others)
+        cli_validation_note(
+            validation,
+            "the file's entries for other applications, such as \"%s\", are left out: %zu in all",
+            other, others);
+}

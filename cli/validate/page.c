@@ -21,10 +21,13 @@ static void add_lead(cli_page *page, const cli_validation *validation)
                                validation->comparisons->len);
     for (guint i = 0; i < devices->len; i++) {
         const cli_device_errors *errors = &g_array_index(devices, cli_device_errors, i);
-        g_string_append_printf(
-            text, "On %s the mean error of %zu case%s is %s; a plain roofline's is %s. ",
-            errors->device, errors->error.count, errors->error.count == 1 ? "" : "s",
-            cli_percent(errors->error.mean).text, cli_percent(errors->roofline_error.mean).text);
+        g_string_append_printf(text, "On %s the mean error of %zu case%s is %s", errors->device,
+                               errors->error.count, errors->error.count == 1 ? "" : "s",
+                               cli_percent(errors->error.mean).text);
+        if (errors->roofline_error.count)
+            g_string_append_printf(text, "; a plain roofline's is %s",
+                                   cli_percent(errors->roofline_error.mean).text);
+        g_string_append(text, ". ");
     }
     if (devices->len == 0)
         g_string_append(text, "No run has both a time and a prediction.");

@@ -64,9 +64,10 @@ static rc_status predict(const cli_validation *validation, const rc_descriptor *
         c->predicted_s = prediction->compute_s;
         c->interval_s[0] = prediction->compute_interval_s[0];
         c->interval_s[1] = prediction->compute_interval_s[1];
-        c->predicted_offload_s = g_str_equal(prediction->kind, "gpu") ? prediction->total_s : NAN;
+        bool offloaded = g_str_equal(prediction->kind, "gpu") && isnan(c->run->gpu_share);
+        c->predicted_offload_s = offloaded ? prediction->total_s : NAN;
         c->roofline_s = prediction->roofline_s;
-        c->bound = g_intern_string(prediction->bound);
+        c->bound = isnan(c->run->gpu_share) ? g_intern_string(prediction->bound) : NULL;
     }
     rc_prediction_destroy(prediction);
     return status;
@@ -85,7 +86,7 @@ rc_status cli_validation_add(cli_validation *validation, const rc_run *run,
     g_autofree char *where = g_strconcat(isnan(run->gpu_share) ? "" : "cpu+", run->device, NULL);
     c.where = g_intern_string(where);
     rc_status status = RC_OK;
-    if (cli_validation_can_predict(validation, run->device) && isnan(run->gpu_share))
+    if (cli_validation_can_predict(validation, run->device))
         status = predict(validation, descriptor, &c, err);
     c.error = relative_error(c.predicted_s, run->compute_s);
     c.offload_error = relative_error(c.predicted_offload_s, run->offload_s);
@@ -125,7 +126,9 @@ static cli_device_errors device_errors(const cli_validation *validation, const c
         inside += g_str_equal(c->where, device) && c->run->compute_s >= c->interval_s[0] &&
                   c->run->compute_s <= c->interval_s[1];
     }
-    errors.coverage = inside / (double)errors.error.count;
+    errors.coverage = summarise(validation, device, offsetof(cli_comparison, interval_s)).count
+                          ? inside / (double)errors.error.count
+                          : NAN;
     return errors;
 }
 
@@ -141,4 +144,19 @@ GArray *cli_validation_errors(const cli_validation *validation)
         g_array_append_val(all, errors);
     }
     return all;
+}
+
+void cli_validation_note_run(cli_validation *validation, const rc_run *run)
+{
+    g_autofree char *title = cli_run_title(run);
+    if (run->outcome != RC_RUN_TIMED)
+        cli_validation_note(validation, "%s: %s", title,
+                            run->note[0] ? run->note : rc_run_outcome_name(run->outcome));
+    else if (run->note[0])
+        cli_validation_note(validation, "%s: %s", run->device, run->note);
+    if (validation->profile && !cli_validation_can_predict(validation, run->device))
+        cli_validation_note(validation,
+                            "the profile %s has no %s, so runs there are not predicted; "
+                            "choose another --machine, or run `roofcast profile --device %s`",
+                            rc_profile_name(validation->profile), run->device, run->device);
 }

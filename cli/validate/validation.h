@@ -38,6 +38,8 @@ void cli_validation_destroy(cli_validation *validation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_validation, cli_validation_destroy)
 
 void cli_validation_note(cli_validation *validation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/** Notes why the run was not timed or predicted, and what it left unmeasured. */
+void cli_validation_note_run(cli_validation *validation, const rc_run *run);
 bool cli_validation_can_predict(const cli_validation *validation, const char *device);
 
 /** Adds the run, with its prediction if the profile has its device. Where predicting fails, so does
@@ -65,6 +67,15 @@ GArray *cli_cases_for(const cli_args *args, const GPtrArray *descriptors, guint 
 
 /** Whether the run is of this application and has sizes that -s names, if it names any. */
 bool cli_run_is_wanted(const cli_args *args, const rc_descriptor *descriptor, const rc_run *run);
+
+/** Notes the inputs and the entries of `listed` that found no partner, as a misspelt name does. */
+void cli_validation_note_unmatched(cli_validation *validation, const GPtrArray *descriptors,
+                                   const rc_runs *listed);
+
+/* recorded.c */
+
+rc_status cli_validation_add_recorded(cli_validation *validation, const cli_args *args,
+                                      const GPtrArray *descriptors, rc_error *err);
 
 /* splits.c */
 

@@ -1,5 +1,6 @@
 /* The host function of a port: its signature, its temporaries and its ways out. */
 #include "device/codegen/writer.h"
+#include "model/descriptor/print.h"
 
 static const char *parameter_list(rc_writer *w)
 {
@@ -88,9 +89,35 @@ static void write_steps(rc_writer *w)
     }
 }
 
+static const rc_expr *with_port_name(const rc_expr *node, void *context)
+{
+    rc_writer *w = context;
+    return node->kind == RC_EXPR_SCALAR
+               ? rc_code_symbol(w, w->names[node->variable->id], node->type)
+               : NULL;
+}
+
+/* So that the port, read back, is predicted on the same data. A file's path is left out. */
+static void annotate_contents(rc_writer *w)
+{
+    RC_EACH_VARIABLE (w, array) {
+        rc_contents contents = array->contents;
+        if (!rc_variable_is_input(array) || array->rank == 0 || array->field_count > 0 ||
+            contents.kind == RC_CONTENTS_DEFAULT || contents.kind == RC_CONTENTS_FILE ||
+            (contents.kind == RC_CONTENTS_VALUES && array->scope == RC_SCOPE_GLOBAL))
+            continue;
+        contents.a = contents.a ? rc_expr_replace(w->arena, contents.a, with_port_name, w) : NULL;
+        contents.b = contents.b ? rc_expr_replace(w->arena, contents.b, with_port_name, w) : NULL;
+        g_string_append_printf(w->out, "// roofcast: %s = ", w->names[array->id]);
+        rc_print_contents(w->out, &contents);
+        g_string_append_c(w->out, '\n');
+    }
+}
+
 void rc_code_host_function(rc_writer *w)
 {
     const rc_descriptor *descriptor = w->descriptor;
+    annotate_contents(w);
     if (w->dialect == RC_DIALECT_CUDA)
         rc_code_line(w, "extern \"C\"");
     rc_code_line(w, "%s %s(%s)",

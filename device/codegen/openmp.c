@@ -47,12 +47,15 @@ static void write_directive(rc_writer *w, int collapsed)
                  schedule_clause(w, stmt->kernel), rc_code_reduction_clauses(w, w->unit));
 }
 
-/* OpenMP's loops compare their counter bare, which suits signed ones only; others are computed
- * from a count of trips. So is a counter that starts from its own earlier value. */
-static bool counts_trips(const rc_range *range)
+/* Whether a loop counts its trips in a long, and computes its counter from them. OpenMP compares a
+ * counter bare, which suits signed ones only, and numbers collapsed iterations in the widest
+ * counter's type, which they may outgrow. */
+static bool counts_trips(const rc_kernel *kernel, int index)
 {
+    const rc_range *range = &kernel->ranges[index];
     return !rc_type_is_signed(range->counter->type) ||
-           rc_expr_mentions(range->from, range->counter);
+           rc_expr_mentions(range->from, range->counter) ||
+           (index == 0 && rc_kernel_may_need_wide_items(kernel));
 }
 
 static void declare_counter(rc_writer *w, const rc_range *range)
@@ -68,17 +71,19 @@ static void declare_counter(rc_writer *w, const rc_range *range)
 
 static void open_loops(rc_writer *w, int first, int end)
 {
-    const rc_range *ranges = w->unit->stmt->kernel->ranges;
+    const rc_kernel *kernel = w->unit->stmt->kernel;
+    const rc_range *ranges = kernel->ranges;
     for (int i = first; i < end; i++) {
         const char *trip = rc_code_companion(w, ranges[i].counter, "trip");
-        if (counts_trips(&ranges[i]))
-            rc_code_line(w, "for (long %s = 0; %s < %s; %s++) {", trip, trip,
-                         rc_code_operand(w, rc_code_trips(w, &ranges[i])), trip);
+        const rc_expr *test = rc_expr_binary(w->arena, RC_OP_LESS, rc_code_symbol(w, trip, RC_I64),
+                                             rc_code_trips(w, &ranges[i]));
+        if (counts_trips(kernel, i))
+            rc_code_line(w, "for (long %s = 0; %s; %s++) {", trip, rc_code_expr(w, test), trip);
         else
             rc_code_for(w, &ranges[i], true);
     }
     for (int i = first; i < end; i++)
-        if (counts_trips(&ranges[i]))
+        if (counts_trips(kernel, i))
             declare_counter(w, &ranges[i]);
 }
 

@@ -22,19 +22,25 @@ void rc_code_enter(rc_writer *w, const rc_unit *unit)
     w->spelling = unit->stmt ? RC_NEW(w->arena, const char *, w->descriptor->variables->len) : NULL;
 }
 
-/* The space at which to end a line: after the last comma that fits, or else the last operator. */
+/* The space at which to end a long line, after a comma or an operator: the least deeply bracketed
+ * in the line's second half. NULL if the line fits or has no such place. */
 static const char *break_point(const char *text, int room)
 {
-    const char *comma = NULL, *after_operator = NULL;
+    const char *best = NULL;
+    int depth = 0, best_cost = 0;
     if (strnlen(text, room + 1) <= (size_t)room)
         return NULL;
-    for (const char *at = text + 1; *at && (at - text <= room || !after_operator); at++) {
-        if (*at == ' ' && at[-1] == ',')
-            comma = at;
-        if (*at == ' ' && strchr(",;+-*/%&|?:=<>", at[-1]))
-            after_operator = at;
+    for (const char *at = text; *at && (at - text <= room || !best); at++) {
+        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+        if (*at != ' ' || at - text < room / 2 || !strchr(",;+-*/%&|?:=<>", at[-1]))
+            continue;
+        int cost = 3 * depth + (strchr(",;", at[-1]) ? 0 : strchr("*/%", at[-1]) ? 2 : 1);
+        if (!best || cost <= best_cost) {
+            best = at;
+            best_cost = cost;
+        }
     }
-    return comma && comma - text > room / 2 ? comma : after_operator;
+    return best;
 }
 
 void rc_code_line(rc_writer *w, const char *format, ...)

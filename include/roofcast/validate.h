@@ -113,7 +113,8 @@ RC_API rc_status rc_runs_measure(rc_runs *runs, const rc_descriptor *descriptor,
                                  const rc_run_options *options, rc_error *err);
 
 /** Predicts a run of `descriptor` on the profile's device of the same name, with the run's sizes,
- *  threads and flags. Fails as rc_workload_create() and rc_predict() do. */
+ *  threads and flags. For a split run, `compute_s` and `total_s` are the whole call's, and the
+ * kernels are as on the GPU alone. Fails as rc_workload_create() and rc_predict() do. */
 RC_API rc_status rc_run_predict(const rc_run *run, const rc_descriptor *descriptor,
                                 const rc_profile *profile, rc_prediction **out, rc_error *err);
 
