@@ -96,7 +96,7 @@ rc_line rc_fit_line(const rc_curve *curve, double low, double high)
     rc_line line = {.slope = rc_fit_plateau(curve, low, high)};
     if (part.count == 0)
         return line;
-    g_autofree double *weights = g_new(double, part.count);
+    double *weights = g_new(double, part.count);
     for (size_t i = 0; i < part.count; i++)
         weights[i] = part.y[i] > 0 ? 1 / (part.y[i] * part.y[i]) : 0;
     double slope = 0, covariance[3], residual = 0;
@@ -108,6 +108,7 @@ rc_line rc_fit_line(const rc_curve *curve, double low, double high)
         gsl_fit_wmul(part.x, 1, weights, 1, part.y, 1, part.count, &slope, &covariance[0],
                      &residual);
     }
+    g_free(weights);
     line.slope = rc_figure_with(line.slope, slope);
     return line;
 }

@@ -125,7 +125,8 @@ static void vet(const rc_slot *slot, void *arena)
             vet_curve(arena, range, &curves[kept]);
             kept += curves[kept].count > 0;
         }
-        *slot->family = (rc_family){.count = MAX(kept, 1), .curves = curves};
+        *slot->family = (rc_family){
+            .count = kept, .curves = curves, .unmeasured = kept == 0 ? curves[0].note : NULL};
     }
 }
 

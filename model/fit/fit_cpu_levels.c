@@ -128,10 +128,13 @@ static void fit_bandwidths(rc_cpu *cpu, rc_mix mix, const bounds *one, const bou
     for (int level = 0; level <= one->count; level++) {
         rc_cpu_level *target = level < one->count ? &cpu->caches[level] : &cpu->memory;
         target->thread_bytes_per_s[mix] = level_or_next(one_thread(family), one, level);
+        if (family->unmeasured)
+            target->bytes_per_s[mix] = target->thread_bytes_per_s[mix] =
+                (rc_figure){.origin = RC_ORIGIN_UNMEASURED, .note = family->unmeasured};
         for (size_t i = 0; i < family->count; i++) {
             const rc_curve *curve = &family->curves[i];
             bool last_resort = level == one->count && mix == RC_MIX_READ && i + 1 == family->count;
-            if (curve->threads >= cores || curve->count == 0 || last_resort)
+            if (curve->threads >= cores || last_resort)
                 target->bytes_per_s[mix] =
                     rc_figure_best(target->bytes_per_s[mix], level_or_next(curve, all, level));
         }

@@ -89,6 +89,8 @@ static void fit_launch(const rc_series *series, rc_gpu_launch *launch)
     rc_family grids = rc_series_family(series, "empty_grid", "threads_");
     double *threads = RC_NEW(series->arena, double, grids.count);
     double *block_s = RC_NEW(series->arena, double, grids.count);
+    if (grids.unmeasured)
+        launch->block_s = (rc_figure){.origin = RC_ORIGIN_UNMEASURED, .note = grids.unmeasured};
     rc_curve *dispatch = &launch->block_s_by_threads;
     for (size_t i = 0; i < grids.count; i++) {
         rc_line line = rc_fit_line(&grids.curves[i], clear_of_launch(&grids.curves[i]), INFINITY);

@@ -66,7 +66,7 @@ static rc_curve merge_repeats(rc_arena *arena, const GPtrArray *rows)
     double *x = RC_NEW(arena, double, rows->len), *y = RC_NEW(arena, double, rows->len);
     double *spread = RC_NEW(arena, double, rows->len);
     const char **doubts = RC_NEW(arena, const char *, rows->len);
-    g_autofree double *values = g_new(double, rows->len);
+    double *values = RC_NEW(arena, double, rows->len);
     rc_curve curve = {.x = x, .y = y, .origin = RC_ORIGIN_MEASURED, .doubts = doubts};
     size_t repeats = 0;
     for (guint i = 0; i < rows->len; i++) {
@@ -133,12 +133,10 @@ rc_family rc_series_family(const rc_series *series, const char *test, const char
         else
             failed = curve;
     }
-    if (curves->len == 0 && failed.origin == RC_ORIGIN_UNMEASURED) {
-        failed.threads = 1;
-        g_array_append_val(curves, failed);
-    }
     g_array_sort(curves, compare_threads);
-    return (rc_family){.count = curves->len, .curves = (const rc_curve *)curves->data};
+    return (rc_family){.count = curves->len,
+                       .curves = (const rc_curve *)curves->data,
+                       .unmeasured = curves->len == 0 ? failed.note : NULL};
 }
 
 rc_figure rc_series_figure(const rc_series *series, const char *test, const char *variant)

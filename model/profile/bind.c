@@ -13,10 +13,10 @@ typedef struct {
 } entry;
 
 static const rc_yaml_field curve_fields[] = {
-    RC_FIELD(entry, threads, rc_bind_count),  RC_FIELD(entry, at, rc_bind_list),
-    RC_FIELD(entry, measured, rc_bind_node),  RC_FIELD(entry, specified, rc_bind_node),
+    RC_FIELD(entry, threads, rc_bind_count),   RC_FIELD(entry, at, rc_bind_list),
+    RC_FIELD(entry, measured, rc_bind_node),   RC_FIELD(entry, specified, rc_bind_node),
     RC_FIELD(entry, unmeasured, rc_bind_text), RC_FIELD(entry, spread, rc_bind_node),
-    RC_FIELD(entry, note, rc_bind_text),      {0},
+    RC_FIELD(entry, note, rc_bind_text),       {0},
 };
 static const rc_yaml_field *const figure_fields = &curve_fields[2];
 
@@ -73,7 +73,8 @@ static rc_status read_column(const rc_node *list, size_t count, const rc_range *
     if (list->count != count)
         return RC_NODE_FAIL(list, err,
                             "%zu values for the %zu points in `at`; give one each, written with "
-                            "a decimal point", list->count, count);
+                            "a decimal point",
+                            list->count, count);
     double *values = RC_NEW(arena, double, count);
     *out = values;
     rc_status status = RC_OK;
@@ -82,8 +83,9 @@ static rc_status read_column(const rc_node *list, size_t count, const rc_range *
     return status;
 }
 
-static rc_status read_curve(const rc_node *node, const rc_yaml_field *field, const rc_yaml_field *keys,
-                            rc_arena *arena, rc_curve *curve, rc_error *err)
+static rc_status read_curve(const rc_node *node, const rc_yaml_field *field,
+                            const rc_yaml_field *keys, rc_arena *arena, rc_curve *curve,
+                            rc_error *err)
 {
     entry e = {0};
     rc_status status = read_entry(node, keys, &e, &curve->origin, err);
@@ -106,29 +108,32 @@ static rc_status read_curve(const rc_node *node, const rc_yaml_field *field, con
     return status;
 }
 
-rc_status rc_bind_curve(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
-                        rc_error *err)
+rc_status rc_bind_curve(const rc_node *node, const rc_yaml_field *field, void *target,
+                        void *context, rc_error *err)
 {
     return read_curve(node, field, &curve_fields[1], context, target, err);
 }
 
-rc_status rc_bind_family(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
-                         rc_error *err)
+rc_status rc_bind_family(const rc_node *node, const rc_yaml_field *field, void *target,
+                         void *context, rc_error *err)
 {
+    static const rc_yaml_field failure[] = {RC_FIELD(rc_family, unmeasured, rc_bind_text), {0}};
+    if (rc_node_get(node, "unmeasured"))
+        return rc_yaml_bind(node, failure, target, NULL, err);
     if (node->kind != RC_NODE_LIST)
         return RC_NODE_EXPECTED(node, "a list of curves, one for each thread count", err);
     rc_curve *curves = RC_NEW(context, rc_curve, node->count);
     *(rc_family *)target = (rc_family){.count = node->count, .curves = curves};
     for (size_t i = 0; i < node->count; i++) {
-        rc_status status = read_curve(node->items[i], field, curve_fields, context, &curves[i], err);
+        rc_status status =
+            read_curve(node->items[i], field, curve_fields, context, &curves[i], err);
         if (status != RC_OK)
             return status;
         if (curves[i].threads <= (i > 0 ? curves[i - 1].threads : 0))
             return RC_NODE_FAIL(node->items[i], err,
                                 "each curve needs `threads`, and more of them than the one before");
-        if (curves[i].count == 0 && node->count > 1)
-            return RC_NODE_FAIL(node->items[i], err,
-                                "an unmeasured curve must stand alone; remove it");
+        if (curves[i].count == 0)
+            return RC_NODE_FAIL(node->items[i], err, "this curve has no points; remove it");
     }
     return RC_OK;
 }

@@ -78,7 +78,8 @@ static void complete_scalars(const completion *c)
     for (int precision = 0; precision < RC_PRECISION_COUNT; precision++) {
         rc_cpu_operation *real = c->cpu->real[precision];
         for (int kind = 0; kind < RC_COST_COUNT; kind++)
-            complete_operation(c, &real[kind], &real[kind == RC_COST_RECIPROCAL ? RC_COST_DIVIDE : RC_COST_ADD], 1);
+            complete_operation(c, &real[kind],
+                               &real[kind == RC_COST_RECIPROCAL ? RC_COST_DIVIDE : RC_COST_ADD], 1);
     }
     rc_cpu_operation *integer = c->cpu->integer;
     for (int kind = RC_INTEGER_SIMPLE; kind <= RC_INTEGER_DIVIDE; kind++)
@@ -99,7 +100,8 @@ static void complete_vectors(const completion *c)
 {
     rc_cpu *cpu = c->cpu;
     double widest = cpu->topology.vector_bits.value;
-    for (int width = 0; width < RC_VECTOR_COUNT && (width == 0 || (128 << width) <= widest); width++) {
+    for (int width = 0; width < RC_VECTOR_COUNT && (width == 0 || (128 << width) <= widest);
+         width++) {
         for (int precision = 0; precision < RC_PRECISION_COUNT; precision++) {
             rc_cpu_vector *vector = &cpu->vector[width][precision];
             const rc_cpu_operation *scalar = cpu->real[precision];
@@ -121,8 +123,8 @@ static void complete_vectors(const completion *c)
 /* Beyond L1 a store first loads its line, which the named bytes leave out. */
 static void complete_mixes(rc_figure *rates, bool write_allocate)
 {
-    static const double of_read[] = {[RC_MIX_WRITE] = 0.5, [RC_MIX_COPY] = 0.75,
-                                     [RC_MIX_TRIAD] = 0.8, [RC_MIX_UPDATE] = 1};
+    static const double of_read[] = {
+        [RC_MIX_WRITE] = 0.5, [RC_MIX_COPY] = 0.75, [RC_MIX_TRIAD] = 0.8, [RC_MIX_UPDATE] = 1};
     double read = rates[RC_MIX_READ].value;
     if (write_allocate && rc_figure_known(&rates[RC_MIX_TRIAD]))
         read = rates[RC_MIX_TRIAD].value / of_read[RC_MIX_TRIAD];
@@ -134,11 +136,14 @@ static void complete_caches(const completion *c)
 {
     static const struct {
         double bytes, ways, cycles, bytes_per_cycle;
-    } usual[RC_MAX_CACHES] = {
-        {32 << 10, 8, 5, 64}, {1 << 20, 16, 14, 32}, {16 << 20, 16, 60, 10}, {128 << 20, 16, 150, 8}};
+    } usual[RC_MAX_CACHES] = {{32 << 10, 8, 5, 64},
+                              {1 << 20, 16, 14, 32},
+                              {16 << 20, 16, 60, 10},
+                              {128 << 20, 16, 150, 8}};
     rc_cpu *cpu = c->cpu;
     for (int i = 0; i < RC_MAX_CACHES; i++)
-        if (rc_figure_known(&cpu->caches[i].capacity_bytes) || rc_figure_known(&cpu->caches[i].usable_bytes))
+        if (rc_figure_known(&cpu->caches[i].capacity_bytes) ||
+            rc_figure_known(&cpu->caches[i].usable_bytes))
             cpu->cache_count = i + 1;
     cpu->cache_count = cpu->cache_count > 0 ? cpu->cache_count : 3;
     for (int i = 0; i < cpu->cache_count; i++) {
@@ -147,14 +152,17 @@ static void complete_caches(const completion *c)
         assume(&cache->total_capacity_bytes,
                cache->capacity_bytes.value * (i < 2 ? c->cores : cpu->topology.sockets.value));
         assume(&cache->usable_bytes, cache->capacity_bytes.value);
-        assume(&cache->total_usable_bytes, cache->total_capacity_bytes.value *
-                                               (cache->usable_bytes.value / cache->capacity_bytes.value));
+        assume(&cache->total_usable_bytes,
+               cache->total_capacity_bytes.value *
+                   (cache->usable_bytes.value / cache->capacity_bytes.value));
         assume(&cache->ways, usual[i].ways);
         assume(&cache->latency_s, usual[i].cycles / c->clock_hz);
         rc_figure *one = cache->thread_bytes_per_s, *all = cache->bytes_per_s;
         assume(&one[RC_MIX_READ],
-               rc_figure_or(&all[RC_MIX_READ], usual[i].bytes_per_cycle * c->clock_hz * c->cores) / c->cores);
-        assume(&all[RC_MIX_READ], fmax(one[RC_MIX_READ].value * c->speed_up, c->device->memory_read_bytes_per_s.value));
+               rc_figure_or(&all[RC_MIX_READ], usual[i].bytes_per_cycle * c->clock_hz * c->cores) /
+                   c->cores);
+        assume(&all[RC_MIX_READ], fmax(one[RC_MIX_READ].value * c->speed_up,
+                                       c->device->memory_read_bytes_per_s.value));
         complete_mixes(one, i > 0);
         complete_mixes(all, i > 0);
     }
@@ -166,7 +174,8 @@ static void complete_memory(const completion *c)
     const rc_figure *read = &c->device->memory_read_bytes_per_s;
     memory->bytes_per_s[RC_MIX_READ] = *read;
     /* One thread's misses in flight allow it about 12 GB/s. */
-    assume(&memory->thread_bytes_per_s[RC_MIX_READ], CLAMP(12e9, read->value / c->cores, read->value));
+    assume(&memory->thread_bytes_per_s[RC_MIX_READ],
+           CLAMP(12e9, read->value / c->cores, read->value));
     complete_mixes(memory->thread_bytes_per_s, true);
     complete_mixes(memory->bytes_per_s, true);
     assume(&memory->latency_s, 100e-9);
@@ -181,7 +190,8 @@ static void assume_steps(const completion *c, rc_curve *curve, const double *hei
     size_t count = 0;
     for (int i = 0; i < c->cpu->cache_count; i++) {
         const rc_cpu_level *cache = &c->cpu->caches[i];
-        double bytes = curve->threads > 1 ? cache->total_usable_bytes.value : cache->usable_bytes.value;
+        double bytes =
+            curve->threads > 1 ? cache->total_usable_bytes.value : cache->usable_bytes.value;
         x[count] = bytes * 0.75;
         y[count++] = heights[i];
         x[count] = bytes * 1.5;
@@ -191,18 +201,18 @@ static void assume_steps(const completion *c, rc_curve *curve, const double *hei
 }
 
 /* One such curve for one thread, and one for all. */
-static void assume_family(const completion *c, rc_family *family, const double *one, const double *all)
+static void assume_family(const completion *c, rc_family *family, const double *one,
+                          const double *all)
 {
-    if (family->count > 0 && family->curves[0].count > 0)
+    if (family->count > 0)
         return;
     rc_curve *curves = RC_NEW(c->arena, rc_curve, 2);
-    if (family->count > 0)
-        curves[0] = curves[1] = family->curves[0];
     curves[0].threads = 1;
     curves[1].threads = (int)c->threads;
     assume_steps(c, &curves[0], one);
     assume_steps(c, &curves[1], all);
-    *family = (rc_family){.count = c->threads > 1 ? 2 : 1, .curves = curves};
+    family->count = c->threads > 1 ? 2 : 1;
+    family->curves = curves;
 }
 
 static void complete_sweeps(const completion *c)
@@ -223,7 +233,8 @@ static void complete_sweeps(const completion *c)
         one[i] = rc_cpu_level_at(cpu, i)->latency_s.value;
     assume_steps(c, &cpu->access.latency_s_by_bytes, one);
     for (int i = 0; i <= cpu->cache_count; i++) {
-        double lines_per_s = rc_cpu_level_at(cpu, i)->bytes_per_s[RC_MIX_READ].value / cpu->topology.line_bytes.value;
+        double lines_per_s = rc_cpu_level_at(cpu, i)->bytes_per_s[RC_MIX_READ].value /
+                             cpu->topology.line_bytes.value;
         one[i] = fmin(in_flight / one[i], c->clock_hz / least_cycles);
         all[i] = fmin(one[i] * c->speed_up, lines_per_s);
     }
@@ -256,7 +267,8 @@ static void complete_system(const completion *c)
 void rc_cpu_complete(rc_arena *arena, rc_profiled_device *device,
                      const rc_profiled_device *relative, const char *note)
 {
-    completion c = {.arena = arena, .device = device, .cpu = &device->cpu, .relative = relative, .note = note};
+    completion c = {
+        .arena = arena, .device = device, .cpu = &device->cpu, .relative = relative, .note = note};
     complete_topology(&c);
     complete_scalars(&c);
     complete_vectors(&c);

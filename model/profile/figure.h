@@ -28,10 +28,11 @@ typedef struct {
     int threads;               /**< Within a family; else 0. */
 } rc_curve;
 
-/** One curve for each of several thread counts, in increasing order. */
+/** One curve for each of several thread counts, in increasing order. None of them is empty. */
 typedef struct {
     size_t count;
     const rc_curve *curves;
+    const char *unmeasured; /**< NULL, or why the test failed; any curves are then defaults. */
 } rc_family;
 
 static inline bool rc_figure_known(const rc_figure *figure)

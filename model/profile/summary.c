@@ -16,23 +16,35 @@ static double share_not_measured(const rc_origin *origins, size_t count)
 
 double rc_device_specified_share(const rc_profiled_device *device)
 {
-    rc_origin single = device->peak_flops[RC_SINGLE].origin, read = device->memory_read_bytes_per_s.origin;
+    rc_origin single = device->peak_flops[RC_SINGLE].origin,
+              read = device->memory_read_bytes_per_s.origin;
     if (device->kind == RC_PROFILED_GPU) {
         const rc_gpu *gpu = &device->gpu;
         const rc_origin origins[] = {
-            single, read, gpu->memory.copy_bytes_per_s.origin, gpu->memory.latency_s.origin,
-            gpu->l2.read_bytes_per_s.origin, gpu->l1.wavefronts_per_s.origin,
-            gpu->launch.alone_s.origin, gpu->launch.block_s.origin,
-            gpu->access.random_reads_per_s_by_bytes.origin, gpu->link.to_device_pageable.bytes_per_s.origin,
+            single,
+            read,
+            gpu->memory.copy_bytes_per_s.origin,
+            gpu->memory.latency_s.origin,
+            gpu->l2.read_bytes_per_s.origin,
+            gpu->l1.wavefronts_per_s.origin,
+            gpu->launch.alone_s.origin,
+            gpu->launch.block_s.origin,
+            gpu->access.random_reads_per_s_by_bytes.origin,
+            gpu->link.to_device_pageable.bytes_per_s.origin,
         };
         return share_not_measured(origins, G_N_ELEMENTS(origins));
     }
     const rc_cpu *cpu = &device->cpu;
     const rc_origin origins[] = {
-        single, read, device->peak_flops[RC_DOUBLE].origin,
-        cpu->memory.bytes_per_s[RC_MIX_TRIAD].origin, cpu->memory.latency_s.origin,
-        cpu->caches[0].thread_bytes_per_s[RC_MIX_READ].origin, cpu->clock_hz.origin,
-        cpu->real[RC_DOUBLE][RC_COST_ADD].latency_s.origin, cpu->real[RC_DOUBLE][RC_COST_EXP].thread_rate_per_s.origin,
+        single,
+        read,
+        device->peak_flops[RC_DOUBLE].origin,
+        cpu->memory.bytes_per_s[RC_MIX_TRIAD].origin,
+        cpu->memory.latency_s.origin,
+        cpu->caches[0].thread_bytes_per_s[RC_MIX_READ].origin,
+        cpu->clock_hz.origin,
+        cpu->real[RC_DOUBLE][RC_COST_ADD].latency_s.origin,
+        cpu->real[RC_DOUBLE][RC_COST_EXP].thread_rate_per_s.origin,
         cpu->openmp.fork_join_s_by_threads.origin,
     };
     return share_not_measured(origins, G_N_ELEMENTS(origins));
@@ -83,6 +95,11 @@ static void list_slot(const rc_slot *slot, void *context)
     }
     if (slot->curve)
         list_curve(list, entry, slot->curve);
+    if (slot->family && slot->family->unmeasured) {
+        list_curve(list, entry,
+                   &(rc_curve){.origin = RC_ORIGIN_UNMEASURED, .note = slot->family->unmeasured});
+        return;
+    }
     for (size_t i = 0; slot->family && i < slot->family->count; i++)
         list_curve(list, entry, &slot->family->curves[i]);
 }

@@ -5,7 +5,8 @@
 #include "model/support/yaml_writer.h"
 
 static const char heading[] =
-    "# A roofcast machine profile, in seconds, bytes, hertz and watts. A bare number is specified.\n"
+    "# A roofcast machine profile, in seconds, bytes, hertz and watts. A bare number is "
+    "specified.\n"
     "# A spread is the interquartile range over the median of the repeats.\n"
     "# CPU bandwidths count the bytes that code names, without write-allocate traffic.\n";
 
@@ -16,7 +17,8 @@ static const char *const origin_keys[] = {[RC_ORIGIN_MEASURED] = "measured",
 /* Exactly, and with an exponent where that is as exact and shorter. */
 static void put_value(rc_yaml_writer *writer, const char *key, double value)
 {
-    rc_yaml_put_number(writer, key, value, rc_number_round(value, 4) == value && value >= 1e6 ? 4 : 0);
+    rc_yaml_put_number(writer, key, value,
+                       rc_number_round(value, 4) == value && value >= 1e6 ? 4 : 0);
 }
 
 static void put_figure(rc_yaml_writer *writer, const char *key, const rc_figure *figure)
@@ -65,10 +67,13 @@ static void put_curve(rc_yaml_writer *writer, const char *key, const rc_curve *c
 
 static void put_family(rc_yaml_writer *writer, const char *key, const rc_family *family)
 {
-    /* Of a family that stands in for an unmeasured one, only the reason is kept. */
-    size_t count = family->curves[0].origin == RC_ORIGIN_UNMEASURED ? 1 : family->count;
+    if (family->unmeasured) {
+        put_figure(writer, key,
+                   &(rc_figure){.origin = RC_ORIGIN_UNMEASURED, .note = family->unmeasured});
+        return;
+    }
     rc_yaml_begin_list(writer, key, RC_YAML_BLOCK);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < family->count; i++)
         put_curve(writer, NULL, &family->curves[i]);
     rc_yaml_end_list(writer);
 }
@@ -95,7 +100,7 @@ static bool has_content(const rc_yaml_field *field, const char *record)
     if (field->bind == rc_bind_curve)
         return ((const rc_curve *)member)->origin != RC_ORIGIN_NONE;
     if (field->bind == rc_bind_family)
-        return ((const rc_family *)member)->count > 0;
+        return ((const rc_family *)member)->count > 0 || ((const rc_family *)member)->unmeasured;
     if (field->bind == rc_bind_text)
         return *(const char *const *)member != NULL;
     if (field->bind != rc_bind_record)

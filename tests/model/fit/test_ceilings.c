@@ -7,9 +7,11 @@
 
 static const double mib = 1 << 20;
 
-static void add(rc_ceilings *ceilings, const char *test, const char *variant, double x, double value)
+static void add(rc_ceilings *ceilings, const char *test, const char *variant, double x,
+                double value)
 {
-    rc_ceilings_add(ceilings, (rc_ceiling){.test = test, .variant = variant, .x = x, .value = value});
+    rc_ceilings_add(ceilings,
+                    (rc_ceiling){.test = test, .variant = variant, .x = x, .value = value});
 }
 
 static rc_profile *fit(const rc_ceilings *ceilings)
@@ -32,8 +34,10 @@ static rc_ceilings *cpu_ceilings(double l3_bytes, bool advertised)
     for (int step = 0; step < 32; step++) {
         double bytes = round(9000 * pow(2, step / 2.0)), wobble = 1 + 0.02 * (step % 3 - 1);
         int level = (bytes > 32768) + (bytes > mib) + (bytes > fmax(mib, l3_bytes));
-        add(ceilings, "read", "threads_1", bytes, wobble * (double[]){200e9, 100e9, 40e9, 10e9}[level]);
-        add(ceilings, "latency", "pointer_chase", bytes, wobble * (double[]){1e-9, 4e-9, 15e-9, 90e-9}[level]);
+        add(ceilings, "read", "threads_1", bytes,
+            wobble * (double[]){200e9, 100e9, 40e9, 10e9}[level]);
+        add(ceilings, "latency", "pointer_chase", bytes,
+            wobble * (double[]){1e-9, 4e-9, 15e-9, 90e-9}[level]);
     }
     return ceilings;
 }
@@ -78,8 +82,12 @@ static void keeps_spreads_doubts_and_reasons(void **state)
     add(live, "op_latency", "add_f64", 1, 1e-9);
     add(live, "op_latency", "div+add_f64", 1, 7e-9);
     add(live, "core", "store_forward", 0, 1e9);
-    rc_ceilings_add(live, (rc_ceiling){.test = "read", .variant = "threads_1", .x = 1e5, .value = 1e9, .note = "unsteady"});
+    rc_ceilings_add(
+        live,
+        (rc_ceiling){
+            .test = "read", .variant = "threads_1", .x = 1e5, .value = 1e9, .note = "unsteady"});
     rc_ceilings_fail(live, "triad", NULL, "no memory");
+    rc_ceilings_fail(live, "random", "update_4B_threads_1", "no time");
     rc_ceilings_describe(live, "warning", "busy, \"very\"");
     g_autofree char *csv = rc_ceilings_to_csv(live);
     g_autoptr(rc_ceilings) recorded = rc_ceilings_create();
@@ -98,6 +106,8 @@ static void keeps_spreads_doubts_and_reasons(void **state)
     assert_near(cpu->caches[1].usable_bytes.value, mib, 0.2);
     assert_int_equal(cpu->memory.bytes_per_s[RC_MIX_TRIAD].origin, RC_ORIGIN_UNMEASURED);
     assert_string_equal(cpu->memory.bytes_per_s[RC_MIX_TRIAD].note, "no memory");
+    assert_int_equal(cpu->access.random_updates_per_s_by_bytes.count, 0);
+    assert_string_equal(cpu->access.random_updates_per_s_by_bytes.unmeasured, "no time");
     assert_string_equal(device->summary.warnings[0], "busy, \"very\"");
 }
 
@@ -116,7 +126,8 @@ static void recovers_a_gpus_rates_and_fixed_costs(void **state)
     rc_ceilings_fail(ceilings, "op_rate", "fma_f64", "no fp64");
     for (int step = 10; step <= 30; step++) {
         double x = pow(2, step), hits = x <= 32 * mib ? 1 : x == 64 * mib ? 0.25 : 0;
-        add(ceilings, "element_kernel", "copy_16B", x, fmax(3e-6, 2e-6 + x * (hits / 3e12 + (1 - hits) / 8e11)));
+        add(ceilings, "element_kernel", "copy_16B", x,
+            fmax(3e-6, 2e-6 + x * (hits / 3e12 + (1 - hits) / 8e11)));
         add(ceilings, "empty_grid", "threads_256", x / 1024, fmax(3e-6, 1e-6 + x / 1024 * 2e-9));
         add(ceilings, "transfer", "to_host_pinned", x, 8e-6 + x / 25e9);
     }
@@ -149,7 +160,8 @@ static rc_ceilings *damage(const rc_ceilings *whole, GRand *random)
         else if (fault == 1)
             row.value = 0;
         else if (fault == 2)
-            row = (rc_ceiling){.test = row.test, .variant = row.variant, .value = NAN, .note = "failed"};
+            row = (rc_ceiling){
+                .test = row.test, .variant = row.variant, .value = NAN, .note = "failed"};
         if (fault != 3)
             rc_ceilings_add(damaged, row);
     }
@@ -159,7 +171,8 @@ static rc_ceilings *damage(const rc_ceilings *whole, GRand *random)
 static void whatever_was_fitted_can_be_read_back(void **state)
 {
     (void)state;
-    static const char *const paths[] = {"validation/data/h100/cpu_ceilings.csv", "validation/data/h100/gpu_ceilings.csv"};
+    static const char *const paths[] = {"validation/data/h100/cpu_ceilings.csv",
+                                        "validation/data/h100/gpu_ceilings.csv"};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int fitted = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
