@@ -39,8 +39,8 @@ rc_scanner rc_scanner_start(rc_descriptor *descriptor, const char *text, rc_text
 void rc_scan_advance(rc_scanner *scanner, size_t bytes)
 {
     scanner->at += bytes;
-    while (g_ascii_isspace(*scanner->at))
-        scanner->at++;
+    while (g_unichar_isspace(g_utf8_get_char_validated(scanner->at, -1)))
+        scanner->at = g_utf8_next_char(scanner->at);
 }
 
 void rc_scan_fail(rc_scanner *scanner, const char *at, const char *format, ...)

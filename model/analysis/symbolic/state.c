@@ -1,14 +1,39 @@
 /* The tracer's state. */
 #include "model/analysis/symbolic/state.h"
 
-/* A size that is a factor of an extent is never negative, since binding refuses that. */
-static void mark_factors(const rc_expr *extent, bool *natural)
+/* What marks a size as a dimension, which is never negative. */
+enum {
+    FACTOR_OF_EXTENT = 1, /**< Binding refuses it negative. */
+    IN_A_PRODUCT = 2,     /**< Of sizes, within an extent. It takes BOUNDS_A_LOOP too. */
+    BOUNDS_A_LOOP = 4,
+};
+
+static void mark_scalars(const rc_expr *expr, int *marks, int mark)
 {
-    extent = rc_expr_as_written(extent);
-    if (extent->kind == RC_EXPR_SCALAR)
-        natural[extent->variable->id] = true;
-    for (int i = 0; extent->op == RC_OP_MULTIPLY && i < extent->operand_count; i++)
-        mark_factors(extent->operands[i], natural);
+    if (expr->kind == RC_EXPR_SCALAR)
+        marks[expr->variable->id] |= mark;
+    if (expr->op != RC_OP_MULTIPLY && expr->kind != RC_EXPR_CAST)
+        mark &= ~FACTOR_OF_EXTENT;
+    if (expr->op == RC_OP_MULTIPLY && !(mark & BOUNDS_A_LOOP) &&
+        expr->operands[0]->kind != RC_EXPR_CONSTANT && expr->operands[1]->kind != RC_EXPR_CONSTANT)
+        mark |= IN_A_PRODUCT;
+    /* What a bound adds or subtracts after its first term is an offset. */
+    int count = mark & BOUNDS_A_LOOP ? MIN(expr->operand_count, 1) : expr->operand_count;
+    for (int i = 0; i < count; i++)
+        mark_scalars(expr->operands[i], marks, mark);
+}
+
+static bool mark_bounds(const rc_stmt *stmt, void *marks)
+{
+    if (stmt->kind == RC_STMT_FOR && !stmt->range.down &&
+        stmt->range.from->kind == RC_EXPR_CONSTANT)
+        mark_scalars(stmt->range.to, marks, BOUNDS_A_LOOP);
+    return true;
+}
+
+static bool is_dimension(int marks)
+{
+    return marks & FACTOR_OF_EXTENT || marks == (IN_A_PRODUCT | BOUNDS_A_LOOP);
 }
 
 static const rc_poly *size_value(rc_tracer *trace, const rc_variable *size, bool natural)
@@ -36,17 +61,18 @@ rc_tracer *rc_tracer_create(const rc_descriptor *descriptor, rc_tracer_mode mode
                          .seen = RC_NEW(arena, int, count),
                          .reachable = true};
     rc_stmts_mark_written(descriptor->steps, trace->ever_written);
-    bool *natural = RC_NEW(arena, bool, count);
+    int *marks = RC_NEW(arena, int, count);
+    rc_stmts_walk(descriptor->steps, mark_bounds, marks);
     for (guint id = 0; id < count; id++) {
         const rc_variable *array = rc_descriptor_variable(descriptor, id);
         for (int i = 0; i < array->rank; i++)
             if (array->shape[i])
-                mark_factors(array->shape[i], natural);
+                mark_scalars(array->shape[i], marks, FACTOR_OF_EXTENT);
     }
     for (guint id = 0; id < count; id++) {
         const rc_variable *variable = rc_descriptor_variable(descriptor, id);
         if (rc_variable_is_size(variable) && !rc_type_is_real(variable->type))
-            trace->values[id] = size_value(trace, variable, natural[id]);
+            trace->values[id] = size_value(trace, variable, is_dimension(marks[id]));
         else
             rc_tracer_forget(trace, variable);
     }

@@ -39,7 +39,7 @@ struct rc_traced {
 };
 
 typedef enum {
-    RC_TRACER_EXACT,  /**< Assumes nothing about sizes or data. */
+    RC_TRACER_EXACT,  /**< Assumes only that dimensions are not negative. */
     RC_TRACER_BOUNDS, /**< Takes sizes to be 0 or more, and arrays to hold their stated contents. */
 } rc_tracer_mode;
 

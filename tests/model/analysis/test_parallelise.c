@@ -68,6 +68,8 @@ static void nests_get_the_expected_kernels(G_GNUC_UNUSED void **state)
              FOR(i, 1, k) "{ j = k - i; f[i * n + j] = f[(i - 1) * n + j] + f[i * n + j - 1]; }"},
         {"i j", FOR(i, 0, n) FOR(j, 0, m + 1) "f[i * m + j] += f[i * m];"},
         {"[i]", FOR(i, 0, n) "{ f[i * m] = 0; f[i * m + m - 1] = 0; }"},
+        {"[i]",
+         "k = m + 2;" FOR(i, 1, n) "{ f[i * k] = f[i * k + m]; f[i * k + m + 1] = f[i * k + 1]; }"},
         {"[i]", FOR(i, 0, n * m) "f[i / m * m + i % m] += 1;"},
         {"[i]", FOR(i, 0, n / 2) "{ t = x[i]; x[i] = x[n - 1 - i]; x[n - 1 - i] = t; }"},
         {"[i]", "for (i = 1; i < n - 1; i += 2) x[i] = x[i - 1] + x[i + 1];"},
