@@ -73,6 +73,8 @@ rc_operand rc_load(rc_lowering *x, const rc_place *place, CXType type)
     if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
         return (rc_operand){.place = place};
     place = rc_place_resolve(x, place, true);
+    if (place->text && rc_ctype_is_array(type))
+        return (rc_operand){.place = place};
     if (place->kind != RC_PLACE_OBJECT || rc_object_is_outside(place->object))
         return (rc_operand){.place = rc_ctype_number(type, &number) ? NULL : rc_place_outside(x)};
     if (holds_pointer(place, type))
@@ -133,7 +135,7 @@ static void store_number(rc_lowering *x, const rc_place *place, rc_type type, rc
                          const rc_expr *value)
 {
     rc_object *object = place->object;
-    if (object->guessed && object->kind == RC_OBJECT_SCALAR)
+    if (object->guessed && object->kind == RC_OBJECT_SCALAR && !object->on_device)
         rc_object_needs_array(x, object, "it is written through a pointer");
     if (object->kind == RC_OBJECT_SCALAR) {
         if (op == RC_OP_NONE && adopt_argument(x, object, value))
@@ -141,6 +143,9 @@ static void store_number(rc_lowering *x, const rc_place *place, rc_type type, rc
         object->last_constant = op == RC_OP_NONE && value->kind == RC_EXPR_CONSTANT ? value : NULL;
     }
     const rc_expr *target = number_at(x, place, type);
+    if (target && op == RC_OP_NONE && target->kind == RC_EXPR_SCALAR &&
+        rc_expr_equal(target, value))
+        return;
     object->written = true;
     x->last_selector = NULL;
     if (target)
@@ -225,10 +230,19 @@ static void copy_members(rc_lowering *x, const rc_place *to, const rc_place *fro
 void rc_copy(rc_lowering *x, const rc_place *to, const rc_place *from, CXType type)
 {
     to = rc_place_resolve(x, to, true);
+    /* A temporary that nothing has set, as a C++ default constructor leaves it. */
+    if (from && from->object && from->object->kind == RC_OBJECT_STRUCT && !from->object->members &&
+        from->object->origin.scope == RC_SCOPE_LOCAL)
+        return;
     if (x->stop != RC_GOING || to->kind != RC_PLACE_OBJECT || !rc_count_work(x))
         return;
     if (type.kind == CXType_Record) {
         copy_members(x, to, from, type);
+    } else if (to->object->kind == RC_OBJECT_TABLE) {
+        for (int i = 0; i < clang_getArraySize(type); i++)
+            rc_copy(x, rc_object_slot(x, to->object, i),
+                    from && from->object ? rc_object_slot(x, from->object, i) : NULL,
+                    rc_ctype_inner(type));
     } else if (rc_ctype_is_array(type) && to->object->kind == RC_OBJECT_ARRAY) {
         const rc_expr *length =
             to->view.count > 0 ? to->view.lengths[0] : to->object->variable->shape[to->axis + 1];

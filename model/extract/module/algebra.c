@@ -117,6 +117,9 @@ static const rc_expr *simpler_binary(rc_arena *arena, const rc_expr *expr)
             return right;
         return rc_algebra_is(right, 1) ? left : expr;
     case RC_OP_DIVIDE:
+        if (is_binary(left, RC_OP_MULTIPLY) && !rc_algebra_is(right, 0) && is_integer(right) &&
+            rc_type_bytes(expr->type) == 8 && rc_expr_equal(left->operands[1], right))
+            return left->operands[0];
         return rc_algebra_is(right, 1) ? left : expr;
     case RC_OP_AND:
     case RC_OP_OR:
@@ -132,6 +135,8 @@ static const rc_expr *simpler_select(rc_arena *arena, const rc_expr *expr)
     const rc_expr *test = expr->operands[0];
     if (test->kind == RC_EXPR_CONSTANT)
         return expr->operands[rc_value_is_true(test->value, test->type) ? 1 : 2];
+    if (rc_expr_equal(expr->operands[1], expr->operands[2]) && !rc_algebra_has_work(test))
+        return expr->operands[1];
     if (rc_type_is_real(expr->type) || test->kind != RC_EXPR_BINARY || test->op < RC_OP_LESS ||
         test->op > RC_OP_GREATER_EQUAL || rc_algebra_has_work(test))
         return expr;

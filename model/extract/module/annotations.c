@@ -5,20 +5,18 @@
 #include "model/descriptor/value.h"
 #include "model/extract/module/lower.h"
 #include "model/support/number.h"
-#include "model/support/suggest.h"
 
 typedef enum {
     STATES_TRIPS,
     STATES_ODDS,
     STATES_COST,
-    STATES_EXTENT,
-    STATES_VALUE, /**< An array's contents, or a scalar input's default. */
+    STATES_VARIABLE, /**< An array's extents and contents, or a scalar input's default. */
 } statement_kind;
 
 typedef struct {
     const rc_mark *mark;
     statement_kind kind;
-    rc_tokens subject, value;
+    rc_tokens subject, extents, value;
 } annotation;
 
 static bool is_contents(rc_tokens value)
@@ -30,33 +28,35 @@ static bool is_contents(rc_tokens value)
 /* Returns false if the mark is something else, or after a refusal. */
 static bool parse(rc_lowering *x, const rc_mark *mark, annotation *out)
 {
-    static const char *const keys[] = {"trips", "odds", "cost", "extent"};
     if (mark->kind != RC_MARK_ANNOTATION || x->stop != RC_GOING)
         return false;
-    int equals = rc_tokens_find(mark->tokens, 0, "=");
-    *out = (annotation){mark, STATES_VALUE, rc_tokens_slice(mark->tokens, 0, equals),
-                        rc_tokens_slice(mark->tokens, equals + 1, mark->tokens.count)};
-    if (out->subject.count == 0 || out->value.count == 0 ||
-        !rc_token_is_name(out->subject.items[0])) {
+    rc_tokens tokens = mark->tokens;
+    int equals = rc_tokens_find(tokens, 0, "="),
+        bracket = MIN(rc_tokens_find(tokens, 0, "["), equals);
+    *out = (annotation){.mark = mark,
+                        .kind = STATES_VARIABLE,
+                        .subject = rc_tokens_slice(tokens, 0, bracket),
+                        .extents = rc_tokens_slice(tokens, bracket, equals),
+                        .value = rc_tokens_slice(tokens, equals + 1, tokens.count)};
+    bool is_call = rc_tokens_is(tokens, 1, "("),
+         is_cost = is_call && rc_tokens_is(tokens, 0, "cost");
+    if (bracket == 0 || !rc_token_is_name(tokens.items[0]) || is_call != is_cost ||
+        (out->value.count == 0 && (equals < tokens.count || out->extents.count == 0))) {
         rc_refuse_mark(x, mark,
-                       "expected `name = contents`, `extent(name) = length`, `trips = count`, "
+                       "expected `name = contents`, `name[extent]`, `trips = count`, "
                        "`odds = probability` or `cost(function) = 20 flops` after `roofcast:`");
         return false;
     }
-    bool is_call =
-        rc_tokens_is(out->subject, 1, "(") && rc_tokens_is(out->subject, equals - 1, ")");
-    for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-        if (rc_tokens_is(out->subject, 0, keys[k]) &&
-            (k >= STATES_COST ? is_call : equals == 1 && !is_contents(out->value)))
-            out->kind = k;
+    bool is_key = equals == 1 && !is_contents(out->value);
+    if (is_key && rc_tokens_is(tokens, 0, "trips"))
+        out->kind = STATES_TRIPS;
+    if (is_key && rc_tokens_is(tokens, 0, "odds"))
+        out->kind = STATES_ODDS;
+    if (is_cost) {
+        out->kind = STATES_COST;
+        out->subject = rc_tokens_slice(tokens, 2, equals - 1);
     }
-    if (is_call && out->kind == STATES_VALUE) {
-        g_autofree char *remedy = rc_suggestion(out->subject.items[0], keys + STATES_COST, 2);
-        rc_refuse_mark(x, mark, "unknown annotation `%s`; %s", out->subject.items[0], remedy);
-    }
-    if (is_call)
-        out->subject = rc_tokens_slice(out->subject, 2, equals - 1);
-    return x->stop == RC_GOING;
+    return true;
 }
 
 const rc_expr *rc_annotated_value(rc_lowering *x, CXCursor statement, const char *key)
@@ -138,16 +138,6 @@ static rc_contents *contents_at(rc_lowering *x, const annotation *a, const rc_pl
     return &array->contents;
 }
 
-static void read_values(rc_lowering *x, const annotation *a, rc_dimensions *out)
-{
-    for (int from = 0; from < a->value.count && out->count < RC_MAX_RANK;) {
-        int to = rc_tokens_find(a->value, from, ",");
-        out->lengths[out->count++] =
-            rc_text_expression(x, a->mark, rc_tokens_slice(a->value, from, to), true);
-        from = to + 1;
-    }
-}
-
 static const rc_place *subject_of(rc_lowering *x, const annotation *a)
 {
     int at = 0;
@@ -165,41 +155,78 @@ static const rc_place *subject_of(rc_lowering *x, const annotation *a)
     return x->stop == RC_GOING ? place : NULL;
 }
 
+static rc_description *add_description(rc_lowering *x, const rc_mark *mark, rc_variable *variable)
+{
+    rc_description *said = RC_NEW(x->arena, rc_description, 1);
+    *said = (rc_description){.mark = mark, .variable = variable};
+    g_ptr_array_add(x->described, said);
+    return said;
+}
+
+/* The inner extents may be left out. */
+static void describe_extents(rc_lowering *x, const annotation *a, rc_variable *array)
+{
+    rc_dimensions *lengths = &add_description(x, a->mark, array)->values;
+    for (int at = 0; at < a->extents.count && x->stop == RC_GOING;) {
+        int end = rc_tokens_find(a->extents, at + 1, "]");
+        if (!rc_tokens_is(a->extents, at, "[") || end == a->extents.count ||
+            lengths->count == array->rank)
+            rc_refuse_mark(x, a->mark, "expected up to %d extent%s of `%s`, each in brackets",
+                           array->rank, array->rank > 1 ? "s" : "", a->subject.items[0]);
+        else
+            lengths->lengths[lengths->count++] =
+                rc_text_expression(x, a->mark, rc_tokens_slice(a->extents, at + 1, end), true);
+        at = end + 1;
+    }
+}
+
+static void describe_contents(rc_lowering *x, const annotation *a, const rc_place *place)
+{
+    rc_description *said = add_description(x, a->mark, place->object->variable);
+    rc_text_place where = {a->mark->file, (int)a->mark->at.line, 0};
+    const char *text = rc_text_resolve(x, a->mark, a->value, true);
+    said->target = contents_at(x, a, place);
+    if (x->stop == RC_GOING &&
+        rc_contents_parse(x->code.descriptor, text, where, &said->contents, x->err) != RC_OK)
+        x->stop = RC_STOP_REFUSED;
+}
+
+static void describe_default(rc_lowering *x, const annotation *a, const rc_object *object)
+{
+    rc_variable *input = object->input ? object->input : object->variable;
+    if (!rc_variable_is_size(input))
+        rc_refuse_mark(x, a->mark, "only a parameter or a global can be given a default");
+    add_description(x, a->mark, input)->values =
+        (rc_dimensions){1, {rc_text_expression(x, a->mark, a->value, true)}};
+}
+
 static void describe(rc_lowering *x, const annotation *a)
 {
     const rc_place *place = subject_of(x, a);
-    if (!place)
+    const rc_object *object = place ? place->object : NULL;
+    if (!object)
         return;
-    rc_object *object = place->object;
-    bool of_array =
-        a->kind == STATES_EXTENT || is_contents(a->value) || object->kind != RC_OBJECT_SCALAR;
-    if (of_array && object->kind != RC_OBJECT_ARRAY) {
+    if (object->kind == RC_OBJECT_SCALAR && a->extents.count == 0 && !is_contents(a->value)) {
+        describe_default(x, a, object);
+    } else if (object->kind != RC_OBJECT_ARRAY) {
         if (!object->guessed)
             rc_refuse_mark(x, a->mark, "`%s` is not an array",
                            rc_tokens_join(x->arena, a->subject));
         rc_object_needs_array(x, object, "an annotation describes it as one");
-        return;
-    }
-    rc_description *said = RC_NEW(x->arena, rc_description, 1);
-    *said = (rc_description){.mark = a->mark, .variable = object->variable};
-    if (a->kind == STATES_VALUE && of_array) {
-        const char *text = rc_text_resolve(x, a->mark, a->value, true);
-        said->target = contents_at(x, a, place);
-        if (x->stop == RC_GOING &&
-            rc_contents_parse(x->code.descriptor, text,
-                              (rc_text_place){a->mark->file, (int)a->mark->at.line, 0},
-                              &said->contents, x->err) != RC_OK)
-            x->stop = RC_STOP_REFUSED;
     } else {
-        said->variable = object->input ? object->input : object->variable;
-        read_values(x, a, &said->values);
-        if (!of_array && !rc_variable_is_size(said->variable))
-            rc_refuse_mark(x, a->mark, "only a parameter or a global can be given a default");
-        if (said->values.count != MAX(said->variable->rank, 1))
-            rc_refuse_mark(x, a->mark, "expected %d value(s) here, separated by commas",
-                           MAX(said->variable->rank, 1));
+        if (a->extents.count > 0)
+            describe_extents(x, a, object->variable);
+        if (a->value.count > 0)
+            describe_contents(x, a, place);
     }
-    g_ptr_array_add(x->described, said);
+}
+
+void rc_describe_section(rc_lowering *x, const rc_mark *mark, rc_variable *array,
+                         const rc_expr *end)
+{
+    rc_description *said = add_description(x, mark, array);
+    said->values = (rc_dimensions){1, {end}};
+    said->is_hint = true;
 }
 
 void rc_annotations_describe(rc_lowering *x, CXCursor cursor, bool trailing)
@@ -208,7 +235,7 @@ void rc_annotations_describe(rc_lowering *x, CXCursor cursor, bool trailing)
     const rc_unit *unit = rc_project_unit_of(x->project, cursor);
     annotation a;
     for (guint i = 0; marks && i < marks->len; i++) {
-        if (!parse(x, marks->pdata[i], &a) || a.kind < STATES_EXTENT ||
+        if (!parse(x, marks->pdata[i], &a) || a.kind != STATES_VARIABLE ||
             a.mark->trailing != trailing)
             continue;
         /* What precedes another function is about that one, unless it names a global. */
@@ -233,6 +260,11 @@ void rc_annotations_apply(rc_lowering *x)
 {
     for (guint i = x->described->len; i-- > 0;) {
         rc_description *said = x->described->pdata[i];
+        if (said->is_hint) {
+            if (!said->variable->shape[0])
+                said->variable->shape[0] = rc_code_unpin(&x->code, said->values.lengths[0]);
+            continue;
+        }
         if (said->target) {
             *said->target = said->contents;
             said->target->a = in_sizes(x, said, said->contents.a);

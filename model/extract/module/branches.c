@@ -1,6 +1,6 @@
 /* Lowers if, switch, ?:, && and ||. */
 #include "model/descriptor/value.h"
-#include "model/extract/module/lower.h"
+#include "model/extract/module/gpu.h"
 
 rc_fork rc_fork_open(rc_lowering *x, rc_operand condition, const rc_expr *odds)
 {
@@ -160,6 +160,10 @@ void rc_lower_if(rc_lowering *x, CXCursor statement)
     rc_cursors parts = rc_cursor_children(x->arena, statement);
     if (!clang_isExpression(parts.items[0].kind)) {
         rc_refuse(x, "this condition declares a variable; declare it before the if");
+        return;
+    }
+    if (x->in.launch && x->in.launch->skip_next_if) {
+        x->in.launch->skip_next_if = false;
         return;
     }
     int line = x->line;

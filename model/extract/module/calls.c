@@ -1,7 +1,7 @@
 /* Lowers calls: by a stated cost, by inlining the definition, or as a library function. */
 #include <string.h>
 
-#include "model/extract/module/lower.h"
+#include "model/extract/module/gpu.h"
 
 static bool is_reference(CXCursor declaration)
 {
@@ -13,6 +13,13 @@ void rc_lower_return(rc_lowering *x, CXCursor statement)
 {
     const rc_frame *frame = x->in.frame;
     rc_cursors operands = rc_cursor_operands(x->arena, statement);
+    if (frame->referent && operands.count > 0) {
+        if (*frame->referent)
+            rc_refuse(x, "a function that returns a reference must do so in one place");
+        *frame->referent = rc_place_fix(x, rc_lower_place(x, operands.items[0]));
+        rc_flow_jump(x, frame->end);
+        return;
+    }
     rc_operand value =
         operands.count > 0 ? rc_lower_settled(x, operands.items[0]) : (rc_operand){0};
     if (x->reach != RC_REACHABLE)
@@ -47,6 +54,8 @@ void rc_lower_body(rc_lowering *x, CXCursor function)
     rc_marks_collect(x->project, function);
     rc_annotations_prepare(x, function);
     rc_annotations_describe(x, function, false);
+    if (function.kind == CXCursor_Constructor)
+        rc_lower_member_initialisers(x, function);
     for (int i = 0; i < children.count; i++) {
         if (children.items[i].kind == CXCursor_CompoundStmt)
             rc_lower_statement(x, children.items[i]);
@@ -56,11 +65,13 @@ void rc_lower_body(rc_lowering *x, CXCursor function)
 rc_operand *rc_lower_arguments(rc_lowering *x, CXCursor call, CXCursor function)
 {
     int given = clang_Cursor_getNumArguments(call), wanted = clang_Cursor_getNumArguments(function);
+    int skipped = function.kind == CXCursor_CXXMethod && given > wanted; /* An operator's object. */
+    given -= skipped;
     rc_operand *values = RC_NEW(x->arena, rc_operand, MAX(given, wanted));
     if (given < wanted)
         rc_refuse(x, "this call has %d arguments, but the function takes %d", given, wanted);
     for (int i = 0; i < given; i++) {
-        CXCursor argument = clang_Cursor_getArgument(call, i);
+        CXCursor argument = clang_Cursor_getArgument(call, skipped + i);
         CXCursor parameter =
             i < wanted ? clang_Cursor_getArgument(function, i) : clang_getNullCursor();
         if (rc_cursor_is_defaulted(x->arena, argument) && i < wanted)
@@ -73,7 +84,7 @@ rc_operand *rc_lower_arguments(rc_lowering *x, CXCursor call, CXCursor function)
     return values;
 }
 
-static void bind_parameters(rc_lowering *x, CXCursor function, const rc_operand *arguments)
+void rc_bind_parameters(rc_lowering *x, CXCursor function, const rc_operand *arguments)
 {
     for (int i = 0; i < clang_Cursor_getNumArguments(function) && x->stop == RC_GOING; i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, i);
@@ -85,6 +96,10 @@ static void bind_parameters(rc_lowering *x, CXCursor function, const rc_operand 
             rc_declare(x, parameter, rc_origin_local(x, rc_cursor_name(x->arena, parameter), true));
         rc_store(x, rc_place_create(x, RC_PLACE_OBJECT, object), rc_ctype_of(parameter), RC_OP_NONE,
                  arguments[i]);
+        const rc_expr *number = arguments[i].number;
+        if (number && number->kind == RC_EXPR_CONSTANT && object->kind == RC_OBJECT_SCALAR &&
+            !rc_cursor_writes(function, parameter))
+            object->constant = rc_expr_cast(x->arena, object->variable->type, number, false);
     }
 }
 
@@ -99,7 +114,8 @@ static void refuse_recursion(rc_lowering *x, CXCursor function, const char *name
     }
 }
 
-rc_operand rc_inline(rc_lowering *x, CXCursor function, const rc_operand *arguments)
+rc_operand rc_inline_method(rc_lowering *x, CXCursor function, const rc_place *self,
+                            const rc_operand *arguments, const rc_place **referent)
 {
     rc_context outer = x->in;
     int line = x->line, born = ++x->code.clock;
@@ -107,10 +123,13 @@ rc_operand rc_inline(rc_lowering *x, CXCursor function, const rc_operand *argume
     rc_frame frame = {.function = function,
                       .name = rc_cursor_name(x->arena, function),
                       .caller = outer.frame,
+                      .self = self,
+                      .referent = type.kind == CXType_LValueReference ? referent : NULL,
+                      .call_site = outer.frame->call_site * 31 + clang_hashCursor(x->at),
                       .scope_start = x->scope->len};
     refuse_recursion(x, function, frame.name);
     frame.end = rc_join_create(x, frame.name);
-    if (type.kind != CXType_Void)
+    if (type.kind != CXType_Void && !frame.referent)
         frame.result =
             rc_place_create(x, RC_PLACE_OBJECT,
                             rc_object_create(x, rc_origin_local(x, frame.name, true), type, NULL));
@@ -119,7 +138,7 @@ rc_operand rc_inline(rc_lowering *x, CXCursor function, const rc_operand *argume
     x->in.out = whole;
     x->in.frame = &frame;
     x->in.labels = NULL;
-    bind_parameters(x, function, arguments);
+    rc_bind_parameters(x, function, arguments);
     rc_begin_list(x);
     rc_lower_body(x, function);
     rc_flow_block(x, frame.end, rc_end_list(x, whole));
@@ -128,6 +147,10 @@ rc_operand rc_inline(rc_lowering *x, CXCursor function, const rc_operand *argume
     g_array_set_size(x->scope, MIN(frame.scope_start, x->scope->len));
 
     rc_stmts stmts = rc_code_list(&x->code, whole);
+    if (frame.referent) {
+        rc_code_append(outer.out, stmts);
+        return rc_load(x, *referent, rc_ctype_inner(type));
+    }
     rc_operand result =
         frame.result && x->reach == RC_REACHABLE ? rc_load(x, frame.result, type) : (rc_operand){0};
     const rc_expr *folded =
@@ -172,32 +195,47 @@ static CXCursor callee_of(rc_lowering *x, CXCursor call)
     return target->kind == RC_PLACE_FUNCTION ? target->function : callee;
 }
 
-rc_operand rc_lower_call(rc_lowering *x, CXCursor call)
+static bool lower_by_name(rc_lowering *x, CXCursor call, CXCursor callee, rc_operand *out)
+{
+    const char *name = rc_cursor_name(x->arena, callee);
+    if (rc_lower_port_helper(x, call, name, out) || rc_lower_device_call(x, call, name, out))
+        return true;
+    return !rc_cursor_is_users(callee) &&
+           (rc_lower_library(x, call, name, out) || rc_lower_environment(x, call, name, out) ||
+            rc_lower_cuda_call(x, call, name, out) || rc_lower_opencl_call(x, call, name, out));
+}
+
+rc_operand rc_lower_call(rc_lowering *x, CXCursor call, const rc_place **referent)
 {
     rc_operand result = {0};
+    const rc_place *unused = NULL;
+    referent = referent ? referent : &unused;
+    if (rc_lower_class_call(x, call, &result, referent))
+        return result;
+
     CXCursor callee = callee_of(x, call), definition = clang_getNullCursor();
     const char *name = rc_cursor_name(x->arena, callee);
     rc_opaque *opaque = g_hash_table_lookup(x->costs, name);
     if (opaque)
         return lower_opaque(x, call, opaque);
-
     bool is_function = callee.kind == CXCursor_FunctionDecl;
-    bool is_own = !clang_Cursor_isNull(clang_getCursorDefinition(callee)) &&
-                  !clang_Location_isInSystemHeader(
-                      clang_getCursorLocation(clang_getCursorDefinition(callee)));
-    if (is_function && !is_own &&
-        (rc_lower_library(x, call, name, &result) || rc_lower_environment(x, call, name, &result)))
+    if (is_function && lower_by_name(x, call, callee, &result))
         return result;
     if (is_function && x->stop == RC_GOING &&
         rc_project_definition(x->project, callee, &definition, x->err) != RC_OK)
         x->stop = RC_STOP_REFUSED;
-    if (!clang_Cursor_isNull(definition))
-        return rc_inline(x, definition, rc_lower_arguments(x, call, definition));
 
-    rc_refuse(x,
-              "the cost of calling `%s` cannot be seen; include its source, list that in "
-              "compile_commands.json, or state it with `// roofcast: cost(%s) = 20 flops` "
-              "(or `50 ns`)",
-              name, name);
+    if (clang_Cursor_isNull(definition))
+        rc_refuse(x,
+                  "the cost of calling `%s` cannot be seen; include its source, list that in "
+                  "compile_commands.json, or state it with `// roofcast: cost(%s) = 20 flops` "
+                  "(or `50 ns`)",
+                  name, name);
+    else if (x->project->language == RC_LANGUAGE_CUDA &&
+             rc_project_is_kernel(x->project, definition))
+        rc_launch_call(x, call, definition);
+    else
+        result = rc_inline_method(x, definition, NULL, rc_lower_arguments(x, call, definition),
+                                  referent);
     return result;
 }

@@ -15,6 +15,7 @@ typedef struct {
 } candidate;
 
 typedef struct {
+    const rc_project *project;
     GHashTable *by_cursor;
     candidate *current;
     bool changed;
@@ -22,7 +23,7 @@ typedef struct {
 
 bool rc_project_is_kernel(const rc_project *project, CXCursor function)
 {
-    if (project->language == RC_LANGUAGE_OPENCL) {
+    if (rc_project_unit_of(project, function)->language == RC_LANGUAGE_OPENCL) {
         const char *text =
             rc_cursor_string(project->arena, clang_getCursorPrettyPrinted(function, NULL));
         g_autofree char *head = g_strndup(text, strcspn(text, "{"));
@@ -61,6 +62,9 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
         raise_flag(s, &caller->launches, callee->launches || callee->is_kernel);
     } else if (definition.kind == CXCursor_FunctionDecl) {
         raise_flag(s, &caller->works, !callee);
+        raise_flag(s, &caller->launches,
+                   !callee && s->project->language == RC_LANGUAGE_CUDA &&
+                       rc_project_is_kernel(s->project, definition));
     }
     return CXChildVisit_Recurse;
 }
@@ -69,7 +73,7 @@ static GPtrArray *survey_file(rc_project *project)
 {
     const rc_unit *unit = project->units->pdata[0];
     GPtrArray *candidates = rc_arena_pointers(project->arena);
-    survey s = {.by_cursor = rc_cursor_table(), .changed = true};
+    survey s = {.project = project, .by_cursor = rc_cursor_table(), .changed = true};
     for (guint i = 0; i < unit->functions->len; i++) {
         CXCursor cursor = g_array_index(unit->functions, CXCursor, i);
         if (!clang_File_isEqual(rc_cursor_start(cursor).file, unit->file))

@@ -174,3 +174,38 @@ void rc_code_substitute(rc_code *code, rc_stmts stmts, const rc_expr *old, const
 {
     rc_code_map(stmts, substitute_root, &(substitution){code->arena, old, new});
 }
+
+typedef struct {
+    rc_arena *arena;
+    const rc_variable *old, *new;
+} renaming;
+
+static const rc_expr *renamed_element(const rc_expr *node, void *context)
+{
+    const renaming *r = context;
+    if (node->variable != r->old)
+        return NULL;
+    const rc_expr *subscripts[RC_MAX_RANK] = {0};
+    int added = r->new->rank - r->old->rank;
+    for (int d = 0; d < r->new->rank; d++)
+        subscripts[d] = d < added ? rc_algebra_int(r->arena, 0)
+                                  : rc_expr_replace(r->arena, node->operands[d - added],
+                                                    renamed_element, context);
+    const rc_expr *within =
+        node->field_index ? rc_expr_replace(r->arena, node->field_index, renamed_element, context)
+                          : NULL;
+    return rc_expr_element(r->arena, r->new, subscripts,
+                           node->field ? r->new->fields + (node->field - r->old->fields) : NULL,
+                           within);
+}
+
+static const rc_expr *rename_root(const rc_expr *root, void *context)
+{
+    return rc_expr_replace(((const renaming *)context)->arena, root, renamed_element, context);
+}
+
+void rc_code_rename_array(rc_code *code, rc_stmts stmts, const rc_variable *old,
+                          const rc_variable *new)
+{
+    rc_code_map(stmts, rename_root, &(renaming){code->arena, old, new});
+}

@@ -14,6 +14,7 @@ typedef struct {
     int born;                /**< When its lifetime began, by the code's clock. */
     bool generated;          /**< Not a variable of the source; it may be substituted away. */
     bool is_pin;             /**< Records a value at one point of the program, for an extent. */
+    bool on_device;          /**< It lies in device memory. */
     bool in_signature;       /**< A parameter of the function, kept even if unused. */
 } rc_symbol;
 
@@ -69,6 +70,10 @@ typedef const rc_expr *rc_code_mapper(const rc_expr *root, void *context);
 /** Replaces each whole expression of the statements, at any depth, except scalar targets. */
 void rc_code_map(rc_stmts stmts, rc_code_mapper *map, void *context);
 void rc_code_substitute(rc_code *code, rc_stmts stmts, const rc_expr *old, const rc_expr *new);
+
+/** `new` has elements of the same layout; if it has more dimensions, it is used flat. */
+void rc_code_rename_array(rc_code *code, rc_stmts stmts, const rc_variable *old,
+                          const rc_variable *new);
 
 /* algebra.c: integer expressions. */
 
@@ -141,9 +146,11 @@ const rc_expr *rc_code_unpin(rc_code *code, const rc_expr *expr);
 /** Drops unused variables and gives the rest, and the kernels, their final names. */
 void rc_code_name(rc_code *code);
 
-/** Lets separate loops over `i` all use that name. The descriptor is then no longer valid until
- *  rc_code_merge_namesakes() has listed each name once, and only formatting may follow that. */
-void rc_code_share_names(rc_code *code);
+/** Switches between unique names and those that let separate loops over `i` all use that one. With
+ *  the latter, the descriptor is not valid until rc_code_merge_namesakes(). */
+void rc_code_switch_names(rc_code *code);
+
+/** Lists each name once. Only formatting may follow. */
 void rc_code_merge_namesakes(rc_code *code);
 
 #endif

@@ -16,6 +16,14 @@ const char *rc_cursor_name(rc_arena *arena, CXCursor cursor)
     return rc_cursor_string(arena, clang_getCursorSpelling(cursor));
 }
 
+const char *rc_cursor_text(rc_arena *arena, CXCursor literal)
+{
+    const char *quoted = rc_cursor_name(arena, literal), *start = quoted + strcspn(quoted, "\"");
+    g_autofree char *escaped = g_strndup(start + (*start != '\0'), MAX(strlen(start), 2) - 2);
+    g_autofree char *text = g_strcompress(escaped);
+    return rc_arena_printf(arena, "%s", text);
+}
+
 const char *rc_cursor_field_name(rc_arena *arena, CXCursor field)
 {
     const char *name = rc_cursor_name(arena, field);
@@ -72,8 +80,9 @@ CXCursor rc_cursor_bare(rc_arena *arena, CXCursor cursor)
 
 bool rc_cursor_is_defaulted(rc_arena *arena, CXCursor argument)
 {
-    return argument.kind == CXCursor_UnexposedExpr && !rc_cursor_start(argument).file &&
-           rc_cursor_children(arena, argument).count == 0;
+    argument = rc_cursor_bare(arena, argument);
+    return argument.kind == CXCursor_UnexposedExpr &&
+           rc_cursor_children(arena, argument).count == 0 && !rc_cursor_start(argument).file;
 }
 
 rc_location rc_location_of(CXSourceLocation location)
@@ -116,6 +125,51 @@ bool rc_cursor_is_restrict(rc_arena *arena, CXCursor declaration)
     return declaration.kind == CXCursor_ParmDecl && rc_ctype_is_array(rc_ctype_of(declaration)) &&
            strstr(rc_cursor_string(arena, clang_getCursorPrettyPrinted(declaration, NULL)),
                   "restrict");
+}
+
+bool rc_cursor_is_block_local(rc_arena *arena, CXCursor declaration)
+{
+    rc_cursors children = rc_cursor_children(arena, declaration);
+    for (int i = 0; i < children.count; i++) {
+        if (children.items[i].kind == CXCursor_CUDASharedAttr)
+            return true;
+    }
+    return strstr(rc_cursor_string(arena, clang_getTypeSpelling(rc_ctype_of(declaration))),
+                  "__local");
+}
+
+bool rc_cursor_is_users(CXCursor function)
+{
+    CXCursor definition = clang_getCursorDefinition(function);
+    return !clang_Cursor_isNull(definition) &&
+           !clang_Location_isInSystemHeader(clang_getCursorLocation(definition));
+}
+
+typedef struct {
+    CXCursor variable;
+    bool found;
+} write_search;
+
+/* Reading a variable puts an implicit conversion around it, or around the parentheses around it. */
+static enum CXChildVisitResult find_write(CXCursor cursor, CXCursor parent, CXClientData context)
+{
+    write_search *search = context;
+    if (cursor.kind == CXCursor_ParenExpr && parent.kind == CXCursor_UnexposedExpr) {
+        g_autoptr(GArray) inner = g_array_new(false, false, sizeof(CXCursor));
+        clang_visitChildren(cursor, add_child, inner);
+        if (inner->len == 1 && g_array_index(inner, CXCursor, 0).kind == CXCursor_DeclRefExpr)
+            return CXChildVisit_Continue;
+    }
+    search->found |= cursor.kind == CXCursor_DeclRefExpr && parent.kind != CXCursor_UnexposedExpr &&
+                     clang_equalCursors(clang_getCursorReferenced(cursor), search->variable);
+    return search->found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool rc_cursor_writes(CXCursor code, CXCursor variable)
+{
+    write_search search = {.variable = variable};
+    clang_visitChildren(code, find_write, &search);
+    return search.found;
 }
 
 static guint hash_cursor(const void *cursor)
@@ -210,4 +264,10 @@ rc_cursors rc_ctype_fields(rc_arena *arena, CXType record)
 bool rc_ctype_is_union(CXType type)
 {
     return clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl;
+}
+
+bool rc_ctype_is_handle(CXType type)
+{
+    return type.kind == CXType_Pointer && rc_ctype_inner(type).kind == CXType_Record &&
+           clang_Type_getSizeOf(rc_ctype_inner(type)) < 0;
 }

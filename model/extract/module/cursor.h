@@ -21,6 +21,9 @@ typedef struct {
 const char *rc_cursor_string(rc_arena *arena, CXString text);
 const char *rc_cursor_name(rc_arena *arena, CXCursor cursor);
 
+/** The text of a string literal. */
+const char *rc_cursor_text(rc_arena *arena, CXCursor literal);
+
 /** Empty for an anonymous struct or union. */
 const char *rc_cursor_field_name(rc_arena *arena, CXCursor field);
 rc_cursors rc_cursor_children(rc_arena *arena, CXCursor cursor);
@@ -42,6 +45,15 @@ rc_location rc_cursor_end(CXCursor cursor);
 const rc_expr *rc_cursor_constant(rc_arena *arena, CXCursor cursor, rc_type type);
 bool rc_cursor_is_restrict(rc_arena *arena, CXCursor declaration);
 
+/** Whether it is declared __shared__, or is or points to __local memory. */
+bool rc_cursor_is_block_local(rc_arena *arena, CXCursor declaration);
+
+/** Whether the user's own files define the function. */
+bool rc_cursor_is_users(CXCursor function);
+
+/** Whether code may change a variable: it names it other than to read its value. */
+bool rc_cursor_writes(CXCursor code, CXCursor variable);
+
 /** A table keyed by CXCursor pointers, which it does not own. */
 GHashTable *rc_cursor_table(void);
 
@@ -56,6 +68,9 @@ CXType rc_ctype_inner(CXType type);
 /** The element below all of a type's array dimensions, which are counted in `rank`. */
 CXType rc_ctype_element(CXType type, int *rank);
 rc_cursors rc_ctype_fields(rc_arena *arena, CXType record);
+
+/** A pointer to a struct that is never defined, as cl_mem is. */
+bool rc_ctype_is_handle(CXType type);
 bool rc_ctype_is_union(CXType type);
 
 #endif

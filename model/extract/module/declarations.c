@@ -1,7 +1,7 @@
 /* Binds the declarations of variables to objects. */
 #include <string.h>
 
-#include "model/extract/module/lower.h"
+#include "model/extract/module/gpu.h"
 
 void rc_bind(rc_lowering *x, CXCursor declaration, const rc_place *place)
 {
@@ -63,7 +63,9 @@ static const rc_place *create_static(rc_lowering *x, CXCursor declaration, const
     if (is_global)
         declaration = fullest_declaration(x, declaration, name);
     CXType type = rc_ctype_of(declaration);
-    bool fixed = has_initialiser(declaration) && is_constant(type);
+    bool fixed = has_initialiser(declaration) &&
+                 (is_constant(type) ||
+                  rc_project_unit_of(x->project, declaration)->language == RC_LANGUAGE_OPENCL);
     rc_origin origin = {.name = name,
                         .path = name,
                         .scope = is_global && !fixed ? RC_SCOPE_GLOBAL : RC_SCOPE_LOCAL};
@@ -79,6 +81,9 @@ static const rc_place *create_static(rc_lowering *x, CXCursor declaration, const
     rc_object *object = create_declared(x, declaration, origin);
     const rc_place *place = rc_place_create(x, RC_PLACE_OBJECT, object);
     g_hash_table_insert(x->globals, (void *)key, (void *)place);
+    object->on_device = x->in.launch && !fixed;
+    if (object->variable)
+        rc_symbol_of(&x->code, object->variable)->on_device = object->on_device;
     if (has_initialiser(declaration) || !is_global)
         rc_initialise_static(x, object, type, clang_Cursor_getVarDeclInitializer(declaration));
     g_ptr_array_extend(x->prologue, rc_end_list(x, outer), NULL, NULL);
@@ -87,7 +92,9 @@ static const rc_place *create_static(rc_lowering *x, CXCursor declaration, const
 
 const rc_place *rc_declared_place(rc_lowering *x, CXCursor declaration)
 {
-    const rc_place *place = g_hash_table_lookup(x->declared, &declaration);
+    const rc_place *place = rc_device_variable(x, declaration);
+    if (!place)
+        place = g_hash_table_lookup(x->declared, &declaration);
     if (place)
         return place;
     if (declaration.kind == CXCursor_FunctionDecl) {
@@ -140,7 +147,8 @@ void rc_lower_declaration(rc_lowering *x, CXCursor declaration)
         rc_bind(x, declaration, rc_place_fix(x, rc_lower_place(x, initialiser)));
         return;
     }
-    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1) {
+    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 ||
+        rc_device_variable(x, declaration)) {
         rc_bind(x, declaration, rc_declared_place(x, declaration));
         return;
     }
@@ -156,4 +164,8 @@ void rc_lower_declaration(rc_lowering *x, CXCursor declaration)
         rc_flow_versions(
             x, initialise,
             &(initialisation){rc_place_create(x, RC_PLACE_OBJECT, object), declaration});
+    if (object->kind == RC_OBJECT_SCALAR && is_constant(type) &&
+        !rc_type_is_real(object->variable->type) && object->last_constant)
+        object->constant =
+            rc_expr_cast(x->arena, object->variable->type, object->last_constant, false);
 }

@@ -104,6 +104,20 @@ static void add_variables(const rc_object *object, GPtrArray *out)
         add_variables(g_array_index(object->members, rc_name, i).place->object, out);
 }
 
+/* `[:n]` and `[0:n]` give an extent to a bare pointer. */
+static void read_section(rc_lowering *x, const rc_mark *mark, rc_tokens section,
+                         const rc_object *object)
+{
+    int colon = rc_tokens_find(section, 0, ":");
+    if (object->kind != RC_OBJECT_ARRAY)
+        rc_object_needs_array(x, object, "a directive names a section of it");
+    else if (colon + 1 < section.count &&
+             (colon == 0 || (colon == 1 && rc_tokens_is(section, 0, "0"))))
+        rc_describe_section(
+            x, mark, object->variable,
+            rc_text_expression(x, mark, rc_tokens_slice(section, colon + 1, section.count), true));
+}
+
 /* With `through_pointers`, as in `reduction(+ : p[:n])`, a pointer means its array. */
 static void read_list(rc_lowering *x, const rc_mark *mark, rc_tokens list, bool through_pointers,
                       GPtrArray *out)
@@ -116,6 +130,9 @@ static void read_list(rc_lowering *x, const rc_mark *mark, rc_tokens list, bool 
         const rc_place *place = rc_text_place_at(x, mark, list, &at);
         if (place && through_pointers && place->object->kind == RC_OBJECT_POINTER)
             place = rc_place_resolve(x, rc_pointer_load(x, place).place, true);
+        if (place && place->object && rc_tokens_is(list, at, "["))
+            read_section(x, mark, rc_tokens_slice(list, at + 1, rc_tokens_find(list, at + 1, "]")),
+                         place->object);
         if (place && place->object)
             add_variables(place->object, out);
     }
@@ -158,6 +175,16 @@ rc_sharing rc_directive_sharing(rc_lowering *x, const rc_mark *mark)
             g_array_append_vals(sharing.reductions, &(rc_reduction){variables->pdata[i], op}, 1);
     }
     return sharing;
+}
+
+void rc_directive_maps(rc_lowering *x, const rc_mark *mark)
+{
+    rc_tokens list = {0};
+    for (int at = 0; rc_directive_clause(mark, "map", &at, &list);) {
+        int colon = rc_tokens_find(list, 0, ":");
+        read_list(x, mark, rc_tokens_slice(list, colon < list.count ? colon + 1 : 0, list.count),
+                  true, rc_arena_pointers(x->arena));
+    }
 }
 
 void rc_directive_schedule(rc_lowering *x, const rc_mark *mark, rc_kernel *kernel)

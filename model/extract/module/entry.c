@@ -3,7 +3,7 @@
 
 #include "model/analysis/extents.h"
 #include "model/analysis/parallelise.h"
-#include "model/extract/module/lower.h"
+#include "model/extract/module/gpu.h"
 
 /* The body works on a copy of a scalar, so that extents can refer to the value at the call. */
 static void copy_scalar_input(rc_lowering *x, rc_object *object)
@@ -87,6 +87,7 @@ static void settle_extents(rc_lowering *x)
             array->shape[d] = settled_length(&x->code, array->shape[d]);
     }
     rc_annotations_apply(x);
+    rc_device_arrays_unite(x);
     rc_code_map(descriptor->steps, with_pins_settled, &x->code);
     rc_code_map(descriptor->steps, rebuilt, x->arena);
 }
@@ -104,7 +105,9 @@ static void simplify(rc_lowering *x)
     /* Removing an unread assignment can leave an input unchanged, and so known, everywhere. */
     for (int round = 0; round < 2; round++) {
         rc_code_propagate(&x->code);
-        if (round == 1)
+        if (round == 0)
+            rc_launches_tidy(x);
+        else
             settle_extents(x);
         rc_code_prune(&x->code);
     }
@@ -115,14 +118,16 @@ static void simplify(rc_lowering *x)
 static void analyse(rc_lowering *x)
 {
     rc_descriptor *descriptor = x->code.descriptor;
+    rc_code_switch_names(&x->code);
     rc_status status = rc_extents_infer(descriptor, x->err);
+    rc_code_switch_names(&x->code);
     if (status == RC_OK)
         status = rc_descriptor_finish(descriptor, x->err);
     if (status != RC_OK) {
         x->stop = RC_STOP_REFUSED;
         return;
     }
-    rc_code_share_names(&x->code);
+    rc_code_switch_names(&x->code);
     if (rc_code_count(descriptor->steps, RC_STMT_KERNEL) == 0)
         rc_parallelise(descriptor);
 }
@@ -142,7 +147,10 @@ void rc_lower_function(rc_lowering *x, CXCursor function)
                                     &descriptor->return_type);
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++)
         declare_parameter(x, clang_Cursor_getArgument(function, i), i, is_main);
-    rc_lower_body(x, function);
+    if (rc_project_is_kernel(x->project, function))
+        rc_launch_bare(x, function);
+    else
+        rc_lower_body(x, function);
     review_guesses(x);
     if (x->stop != RC_GOING)
         return;

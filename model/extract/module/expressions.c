@@ -110,11 +110,11 @@ static const rc_place *subscript_place(rc_lowering *x, CXCursor cursor)
 static const rc_place *member_place(rc_lowering *x, CXCursor cursor)
 {
     CXCursor base = last_operand(x, cursor), field = clang_getCursorReferenced(cursor);
-    if (clang_Cursor_isNull(base) || field.kind != CXCursor_FieldDecl) {
-        rc_refuse(x, "classes cannot be analysed; write a counts descriptor for this code");
-        return rc_place_outside(x);
+    if (field.kind != CXCursor_FieldDecl) {
+        return rc_declared_place(x, field);
     }
-    return rc_place_member(x, rc_lower_value(x, base).place, field);
+    return rc_place_member(
+        x, clang_Cursor_isNull(base) ? x->in.frame->self : rc_lower_value(x, base).place, field);
 }
 
 static const rc_place *place_of(rc_lowering *x, CXCursor cursor)
@@ -133,19 +133,27 @@ static const rc_place *place_of(rc_lowering *x, CXCursor cursor)
         return literal_place(x, cursor, last_operand(x, cursor));
     case CXCursor_InitListExpr:
         return literal_place(x, cursor, cursor);
-    case CXCursor_StringLiteral:
-        return rc_place_outside(x);
+    case CXCursor_StringLiteral: {
+        rc_place *text = rc_place_create(x, RC_PLACE_OUTSIDE, NULL);
+        text->text = rc_cursor_text(x->arena, cursor);
+        return text;
+    }
     default:
         break;
     }
     if (clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref)
         return rc_lower_value(x, last_operand(x, cursor)).place;
 
-    /* A value where C++ binds a reference to a temporary. */
+    /* C++ has calls that return references, and binds references to temporaries. */
+    const rc_place *place = NULL;
+    rc_operand value = cursor.kind == CXCursor_CallExpr ? rc_lower_call(x, cursor, &place)
+                                                        : rc_lower_value(x, cursor);
+    if (place)
+        return place;
     CXType type = rc_ctype_of(cursor);
-    rc_object *object = rc_object_create(x, rc_origin_local(x, "value", true), type, NULL);
-    const rc_place *place = rc_place_create(x, RC_PLACE_OBJECT, object);
-    rc_store(x, place, type, RC_OP_NONE, rc_lower_value(x, cursor));
+    place = rc_place_create(x, RC_PLACE_OBJECT,
+                            rc_object_create(x, rc_origin_local(x, "value", true), type, NULL));
+    rc_store(x, place, type, RC_OP_NONE, value);
     return place;
 }
 
@@ -164,7 +172,8 @@ static rc_operand lower_wrapper(rc_lowering *x, CXCursor cursor, bool wanted)
 {
     rc_cursors inner = rc_cursor_operands(x->arena, cursor);
     if (inner.count == 1 &&
-        clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(inner.items[0])))
+        (x->project->language == RC_LANGUAGE_CUDA ||
+         clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(inner.items[0]))))
         return convert(x, cursor, lower(x, inner.items[0], wanted), false);
     return lower_constant(x, cursor);
 }
@@ -184,7 +193,9 @@ static rc_operand lower_kind(rc_lowering *x, CXCursor cursor, bool wanted)
         wanted &= rc_ctype_of(cursor).kind != CXType_Void;
         return convert(x, cursor, lower(x, last_operand(x, cursor), wanted), true);
     case CXCursor_DeclRefExpr:
-        if (clang_getCursorReferenced(cursor).kind == CXCursor_EnumConstantDecl)
+        if (clang_getCursorReferenced(cursor).kind == CXCursor_EnumConstantDecl ||
+            clang_getCursorReferenced(cursor).kind == CXCursor_NonTypeTemplateParameter ||
+            clang_Cursor_isNull(clang_getCursorReferenced(cursor)))
             return lower_constant(x, cursor);
         return rc_load(x, place_of(x, cursor), rc_ctype_of(cursor));
     case CXCursor_ArraySubscriptExpr:
@@ -204,7 +215,13 @@ static rc_operand lower_kind(rc_lowering *x, CXCursor cursor, bool wanted)
     case CXCursor_ConditionalOperator:
         return rc_lower_conditional(x, cursor);
     case CXCursor_CallExpr:
-        return rc_lower_call(x, cursor);
+        return rc_lower_call(x, cursor, NULL);
+    case CXCursor_CXXThisExpr:
+        return (rc_operand){.place = x->in.frame->self};
+    case CXCursor_CXXNewExpr:
+        return rc_lower_new(x, cursor);
+    case CXCursor_CXXDeleteExpr:
+        return (rc_operand){0};
     case CXCursor_UnaryExpr:
         return rc_lower_sizeof(x, cursor);
     case CXCursor_StmtExpr:

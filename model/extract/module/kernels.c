@@ -93,30 +93,6 @@ static bool note_usage(const rc_stmt *stmt, void *context)
     return true;
 }
 
-static const rc_expr *renamed_element(const rc_expr *node, void *context);
-
-typedef struct {
-    rc_arena *arena;
-    const rc_variable *old, *new;
-} renaming;
-
-static const rc_expr *rename_root(const rc_expr *root, void *context)
-{
-    return rc_expr_replace(((const renaming *)context)->arena, root, renamed_element, context);
-}
-
-static const rc_expr *renamed_element(const rc_expr *node, void *context)
-{
-    const renaming *r = context;
-    const rc_expr *subscripts[RC_MAX_RANK] = {0};
-    if (node->variable != r->old)
-        return NULL;
-    for (int d = 0; d < node->operand_count; d++)
-        subscripts[d] = rename_root(node->operands[d], context);
-    return rc_expr_element(r->arena, r->new, subscripts, node->field,
-                           node->field_index ? rename_root(node->field_index, context) : NULL);
-}
-
 /* A thread's scratch array becomes one of each iteration. */
 static void privatise(rc_lowering *x, rc_stmt *stmt, const rc_variable *array)
 {
@@ -128,7 +104,7 @@ static void privatise(rc_lowering *x, rc_stmt *stmt, const rc_variable *array)
     copy->id = fresh.id;
     copy->scope = RC_SCOPE_PRIVATE;
     copy->contents = (rc_contents){0};
-    rc_code_map(stmt->body, rename_root, &(renaming){x->arena, array, copy});
+    rc_code_rename_array(&x->code, stmt->body, array, copy);
     rc_assume(x, "line %d: no iteration reads what another left in the private array %s",
               stmt->line, name);
 }

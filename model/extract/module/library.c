@@ -4,15 +4,21 @@
 
 #include "model/extract/module/lower.h"
 
-static const rc_expr *number_argument(rc_lowering *x, CXCursor call, int position)
+const rc_expr *rc_number_argument(rc_lowering *x, CXCursor call, int position)
 {
     return rc_lower_number(x, clang_Cursor_getArgument(call, position));
 }
 
-static const rc_place *pointer_argument(rc_lowering *x, CXCursor call, int position)
+const rc_place *rc_pointer_argument(rc_lowering *x, CXCursor call, int position)
 {
     return rc_place_resolve(x, rc_lower_value(x, clang_Cursor_getArgument(call, position)).place,
                             true);
+}
+
+/* Tells apart the calls of one allocating helper. */
+static unsigned allocation_site(const rc_lowering *x)
+{
+    return clang_hashCursor(x->at) ^ (unsigned)x->in.frame->call_site;
 }
 
 const rc_place *rc_allocate(rc_lowering *x, const rc_expr *bytes, bool zeroed)
@@ -23,26 +29,26 @@ const rc_place *rc_allocate(rc_lowering *x, const rc_expr *bytes, bool zeroed)
                           .bytes = rc_pin(x, bytes),
                           .zeroed = zeroed};
     object->origin.is_anonymous = true;
-    object->origin.key = rc_arena_printf(x->arena, "allocation %u", rc_cursor_start(x->at).offset);
+    object->origin.key = rc_arena_printf(x->arena, "allocation %u", allocation_site(x));
     rc_assume(x, "allocating and freeing memory take no time");
     return rc_place_create(x, RC_PLACE_OBJECT, object);
 }
 
 static rc_operand lower_malloc(rc_lowering *x, CXCursor call)
 {
-    return (rc_operand){.place = rc_allocate(x, number_argument(x, call, 0), false)};
+    return (rc_operand){.place = rc_allocate(x, rc_number_argument(x, call, 0), false)};
 }
 
 static rc_operand lower_aligned_alloc(rc_lowering *x, CXCursor call)
 {
-    return (rc_operand){.place = rc_allocate(x, number_argument(x, call, 1), false)};
+    return (rc_operand){.place = rc_allocate(x, rc_number_argument(x, call, 1), false)};
 }
 
 static rc_operand lower_calloc(rc_lowering *x, CXCursor call)
 {
-    const rc_expr *count = rc_expr_cast(x->arena, RC_U64, number_argument(x, call, 0), false);
+    const rc_expr *count = rc_expr_cast(x->arena, RC_U64, rc_number_argument(x, call, 0), false);
     const rc_expr *bytes =
-        rc_expr_binary(x->arena, RC_OP_MULTIPLY, count, number_argument(x, call, 1));
+        rc_expr_binary(x->arena, RC_OP_MULTIPLY, count, rc_number_argument(x, call, 1));
     return (rc_operand){.place = rc_allocate(x, bytes, true)};
 }
 
@@ -57,8 +63,8 @@ void rc_allocate_into(rc_lowering *x, const rc_place *pointer, const rc_place *m
 
 static rc_operand lower_posix_memalign(rc_lowering *x, CXCursor call)
 {
-    const rc_place *pointer = pointer_argument(x, call, 0);
-    rc_allocate_into(x, pointer, rc_allocate(x, number_argument(x, call, 2), false));
+    const rc_place *pointer = rc_pointer_argument(x, call, 0);
+    rc_allocate_into(x, pointer, rc_allocate(x, rc_number_argument(x, call, 2), false));
     return (rc_operand){.number = rc_algebra_int(x->arena, 0)};
 }
 
@@ -67,7 +73,7 @@ static rc_operand lower_realloc(rc_lowering *x, CXCursor call)
 {
     const rc_place *old =
         rc_place_resolve(x, rc_lower_value(x, clang_Cursor_getArgument(call, 0)).place, false);
-    const rc_expr *bytes = number_argument(x, call, 1);
+    const rc_expr *bytes = rc_number_argument(x, call, 1);
     if (!old->object)
         return (rc_operand){.place = rc_allocate(x, bytes, false)};
     if (old->object->kind == RC_OBJECT_ARRAY)
@@ -104,25 +110,32 @@ static const rc_expr *filled_value(rc_lowering *x, const rc_expr *byte, CXType t
                         false);
 }
 
-void rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from, const rc_expr *fill,
-                   const rc_expr *bytes)
+static bool have_same_layout(CXType a, CXType b)
+{
+    rc_type first = RC_I32, second = RC_I32;
+    if (rc_ctype_number(a, &first) && rc_ctype_number(b, &second))
+        return rc_type_bytes(first) == rc_type_bytes(second) &&
+               rc_type_is_real(first) == rc_type_is_real(second);
+    return clang_equalTypes(clang_getUnqualifiedType(a), clang_getUnqualifiedType(b));
+}
+
+rc_stmt *rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from,
+                       const rc_expr *fill, const rc_expr *bytes)
 {
     CXType type, from_type;
     if (!to->object || rc_object_is_outside(to->object) || (from && !from->object))
-        return;
+        return NULL;
     if (!from && to->object->kind == RC_OBJECT_UNTYPED && rc_algebra_is(fill, 0)) {
         to->object->zeroed = true;
-        return;
+        return NULL;
     }
     if (!first_element(x, &to, &type) ||
-        (from && (!first_element(x, &from, &from_type) ||
-                  !clang_equalTypes(clang_getUnqualifiedType(type),
-                                    clang_getUnqualifiedType(from_type))))) {
+        (from && (!first_element(x, &from, &from_type) || !have_same_layout(type, from_type)))) {
         rc_refuse(
             x,
             "this copies or sets bytes across types, members or rows of `%s`; write it as a loop",
             to->object->origin.name);
-        return;
+        return NULL;
     }
     const rc_expr *count =
         rc_algebra_quotient(x->arena, bytes, rc_algebra_int(x->arena, clang_Type_getSizeOf(type)));
@@ -134,30 +147,30 @@ void rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from, con
         source->repeated = true;
         from = source;
     }
-    rc_copy_many(x, to, from, type, count);
+    return rc_copy_many(x, to, from, type, count);
 }
 
 static rc_operand lower_memset(rc_lowering *x, CXCursor call)
 {
-    const rc_place *to = pointer_argument(x, call, 0);
-    const rc_expr *fill = number_argument(x, call, 1);
-    rc_copy_bytes(x, to, NULL, fill, number_argument(x, call, 2));
+    const rc_place *to = rc_pointer_argument(x, call, 0);
+    const rc_expr *fill = rc_number_argument(x, call, 1);
+    rc_copy_bytes(x, to, NULL, fill, rc_number_argument(x, call, 2));
     return (rc_operand){.place = to};
 }
 
 static rc_operand lower_bzero(rc_lowering *x, CXCursor call)
 {
-    const rc_place *to = pointer_argument(x, call, 0);
-    rc_copy_bytes(x, to, NULL, rc_algebra_int(x->arena, 0), number_argument(x, call, 1));
+    const rc_place *to = rc_pointer_argument(x, call, 0);
+    rc_copy_bytes(x, to, NULL, rc_algebra_int(x->arena, 0), rc_number_argument(x, call, 1));
     return (rc_operand){0};
 }
 
 static rc_operand lower_memcpy(rc_lowering *x, CXCursor call)
 {
-    const rc_place *to = pointer_argument(x, call, 0), *from = pointer_argument(x, call, 1);
+    const rc_place *to = rc_pointer_argument(x, call, 0), *from = rc_pointer_argument(x, call, 1);
     if (to->object && to->object == from->object)
         rc_assume(x, "line %d: a copy within one array runs upwards", x->line);
-    rc_copy_bytes(x, to, from, NULL, number_argument(x, call, 2));
+    rc_copy_bytes(x, to, from, NULL, rc_number_argument(x, call, 2));
     return (rc_operand){.place = to};
 }
 
@@ -215,7 +228,7 @@ static rc_operand lower_nan(rc_lowering *x, CXCursor call)
 
 static rc_operand lower_isnan(rc_lowering *x, CXCursor call)
 {
-    const rc_expr *value = rc_emit_temporary(x, "value", number_argument(x, call, 0));
+    const rc_expr *value = rc_emit_temporary(x, "value", rc_number_argument(x, call, 0));
     return (rc_operand){.number = rc_expr_binary(x->arena, RC_OP_NOT_EQUAL, value, value)};
 }
 
@@ -223,7 +236,7 @@ static rc_operand compare_with_infinity(rc_lowering *x, CXCursor call, rc_operat
 {
     rc_type type = RC_F64;
     const rc_builtin *fabs_builtin = rc_builtin_find("fabs", &type);
-    const rc_expr *value = number_argument(x, call, 0);
+    const rc_expr *value = rc_number_argument(x, call, 0);
     type = rc_type_is_real(value->type) ? value->type : type;
     return (rc_operand){.number = rc_expr_binary(x->arena, op,
                                                  rc_expr_call(x->arena, fabs_builtin, type, &value),
@@ -242,13 +255,13 @@ static rc_operand lower_isfinite(rc_lowering *x, CXCursor call)
 
 static rc_operand lower_sincos(rc_lowering *x, CXCursor call)
 {
-    const rc_expr *angle = rc_emit_temporary(x, "angle", number_argument(x, call, 0));
+    const rc_expr *angle = rc_emit_temporary(x, "angle", rc_number_argument(x, call, 0));
     for (int i = 1; i <= 2; i++) {
         CXType type = rc_ctype_inner(rc_ctype_of(clang_Cursor_getArgument(call, i)));
         rc_type number = RC_F64;
         const rc_builtin *builtin = rc_builtin_find(i == 1 ? "sin" : "cos", &number);
         rc_ctype_number(type, &number);
-        rc_store(x, pointer_argument(x, call, i), type, RC_OP_NONE,
+        rc_store(x, rc_pointer_argument(x, call, i), type, RC_OP_NONE,
                  (rc_operand){.number = rc_expr_call(x->arena, builtin, number, &angle)});
     }
     return (rc_operand){0};

@@ -374,12 +374,22 @@ static rc_stmt *lower_repeated(rc_lowering *x, CXCursor statement, loop_parts pa
                 .count = 1,
                 .carried = carried};
     l->versions[0].entry = rc_targets_save(x);
+    guint arrived = x->arrivals->len;
     x->in.break_to = l->end;
     x->in.loop_depth++;
     lower_versions(x, l);
     if (x->stop != RC_GOING)
         return NULL;
 
+    if (!parts.tested_last && rc_algebra_is(l->versions[0].test, 0)) {
+        /* It never runs, so only its test has any effect. */
+        emit_all(x, l->versions[0].before);
+        emit_all(x, l->versions[0].after);
+        g_array_set_size(x->arrivals, arrived);
+        rc_targets_restore(x, l->versions[0].entry);
+        x->reach = RC_REACHABLE;
+        return NULL;
+    }
     bool endless = is_endless(&l->versions[0]) && !l->outside;
     if (endless && l->versions[0].next && !trips &&
         !rc_code_exits(rc_code_list(&x->code, l->versions[0].body)))
@@ -408,7 +418,9 @@ rc_stmt *rc_lower_loop(rc_lowering *x, CXCursor statement, rc_loop_form form)
         rc_lower_statement(x, parts.init);
     else if (!clang_Cursor_isNull(parts.init))
         rc_lower_effect(x, parts.init);
-    if (!lower_single_pass(x, parts))
+    x->in.loops = &(rc_open_loop){statement, outer.loops};
+    if (!lower_single_pass(x, parts) &&
+        (form.parallel || !rc_lower_unrolled(x, statement, parts.test, parts.step, parts.body)))
         stmt = lower_repeated(x, statement, parts, form);
     x->in = outer;
     g_array_set_size(x->scope, MIN(names, x->scope->len));

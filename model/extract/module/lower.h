@@ -39,7 +39,10 @@ typedef struct rc_frame {
     const struct rc_frame *caller;
     rc_join *end; /**< NULL for the extracted function itself. */
     const rc_place *result;
+    const rc_place *self;      /**< For a method. */
+    const rc_place **referent; /**< Receives what a function that returns a reference refers to. */
     guint scope_start;
+    unsigned call_site; /**< A hash of the calls that lead here. */
 } rc_frame;
 
 typedef struct rc_label {
@@ -49,7 +52,12 @@ typedef struct rc_label {
 } rc_label;
 
 typedef struct rc_region rc_region;
-typedef struct rc_gpu rc_gpu;
+typedef struct rc_launch rc_launch;
+
+typedef struct rc_open_loop {
+    CXCursor statement;
+    const struct rc_open_loop *outer;
+} rc_open_loop;
 
 /** The part of the state that nests with the source. */
 typedef struct {
@@ -59,6 +67,8 @@ typedef struct {
     const rc_join *break_to, *continue_to;
     const rc_label *labels; /**< Those that a goto may reach from here. */
     rc_region *region;      /**< The enclosing OpenMP parallel region, or NULL. */
+    rc_launch *launch;      /**< The enclosing CUDA or OpenCL kernel, or NULL. */
+    const rc_open_loop *loops;
     bool in_kernel;
     int loop_depth;
     int statement_start; /**< By the code's clock. */
@@ -77,7 +87,7 @@ struct rc_lowering {
     rc_error *err;
     rc_stop stop;
     rc_selector *split;
-    GHashTable *indexed; /**< The names of inputs known to be arrays; outlives a restart. */
+    GHashTable *indexed; /**< What a restart has learnt: which are arrays, which loops to unroll. */
 
     CXCursor at; /**< What a refusal points to. */
     int line;    /**< The latest line of the main file. */
@@ -102,7 +112,7 @@ struct rc_lowering {
     GString *adapter_setup; /**< C statements that build the structs behind the inputs. */
     bool runnable;          /**< A harness could call the function, with or without an adapter. */
     const rc_expr *random_state, *thread_count;
-    rc_gpu *gpu;
+    GPtrArray *transfers; /**< The copies between host and device arrays. */
 };
 
 /* lowering.c */
@@ -223,11 +233,18 @@ void rc_flush_deferred(rc_lowering *x);
 
 /* calls.c and library.c */
 
-rc_operand rc_lower_call(rc_lowering *x, CXCursor call);
+/** `referent`, unless NULL, gets the place that a returned reference refers to. */
+rc_operand rc_lower_call(rc_lowering *x, CXCursor call, const rc_place **referent);
 
 /** Lowers the body of a function whose frame has been entered and parameters bound. */
 void rc_lower_body(rc_lowering *x, CXCursor function);
-rc_operand rc_inline(rc_lowering *x, CXCursor function, const rc_operand *arguments);
+void rc_bind_parameters(rc_lowering *x, CXCursor function, const rc_operand *arguments);
+
+/** `self` is NULL for a plain function. */
+rc_operand rc_inline_method(rc_lowering *x, CXCursor function, const rc_place *self,
+                            const rc_operand *arguments, const rc_place **referent);
+const rc_expr *rc_number_argument(rc_lowering *x, CXCursor call, int position);
+const rc_place *rc_pointer_argument(rc_lowering *x, CXCursor call, int position);
 
 /** Evaluates a call's arguments for the parameters of `function`. */
 rc_operand *rc_lower_arguments(rc_lowering *x, CXCursor call, CXCursor function);
@@ -261,9 +278,26 @@ rc_operand rc_lower_clock(rc_lowering *x, CXCursor call);
 void rc_allocate_into(rc_lowering *x, const rc_place *pointer, const rc_place *memory);
 const rc_place *rc_allocate(rc_lowering *x, const rc_expr *bytes, bool zeroed);
 
-/** Copies `bytes`, as memcpy does; with NULL for `from`, sets each to `fill`, as memset does. */
-void rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from, const rc_expr *fill,
-                   const rc_expr *bytes);
+/** Copies `bytes`, as memcpy does; with NULL for `from`, sets each to `fill`, as memset does.
+ *  Returns the loop, if it wrote one. */
+rc_stmt *rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from,
+                       const rc_expr *fill, const rc_expr *bytes);
+
+/* classes.c */
+
+/** Lowers a call to a constructor or a method; false for any other. */
+bool rc_lower_class_call(rc_lowering *x, CXCursor call, rc_operand *out, const rc_place **referent);
+void rc_lower_member_initialisers(rc_lowering *x, CXCursor constructor);
+rc_operand rc_lower_new(rc_lowering *x, CXCursor expression);
+
+/* unrolling.c */
+
+/** Starts again with one more of the loops around unrolled; or refuses, naming `what`. */
+void rc_needs_constant(rc_lowering *x, const char *what);
+
+/** Returns false if the loop, whose start has been lowered, is to stay a loop. */
+bool rc_lower_unrolled(rc_lowering *x, CXCursor statement, CXCursor test, CXCursor step,
+                       CXCursor body);
 
 /* statements.c and loops.c */
 
@@ -288,6 +322,7 @@ typedef struct {
     rc_contents *target; /**< Where `contents` go; NULL for an extent or a default. */
     rc_contents contents;
     rc_dimensions values;
+    bool is_hint; /**< The extent counts only if no other is known. */
 } rc_description;
 
 /** The first `trips` or `odds` that is stated for the statement, or NULL. */
@@ -298,6 +333,10 @@ void rc_annotations_prepare(rc_lowering *x, CXCursor cursor);
 
 /** Reads those that describe variables, which must be in scope by now. */
 void rc_annotations_describe(rc_lowering *x, CXCursor cursor, bool trailing);
+
+/** Notes that a directive names the array up to `end`, as `x[0:n]` does. */
+void rc_describe_section(rc_lowering *x, const rc_mark *mark, rc_variable *array,
+                         const rc_expr *end);
 
 /** Gives the variables what was said of them, once pins are settled. */
 void rc_annotations_apply(rc_lowering *x);

@@ -33,6 +33,7 @@ rc_lowering *rc_lowering_create(rc_project *project, const char *name, GHashTabl
         .costs = g_hash_table_new(g_str_hash, g_str_equal),
         .described = rc_arena_pointers(arena),
         .arguments = rc_arena_pointers(arena),
+        .transfers = rc_arena_pointers(arena),
         .parameters = rc_arena_pointers(arena),
         .adapter_setup = g_string_new(""),
         .runnable = project->language == RC_LANGUAGE_C,
@@ -87,7 +88,8 @@ void rc_refuse_mark(rc_lowering *x, const rc_mark *mark, const char *format, ...
     va_start(arguments, format);
     g_autofree char *why = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    refuse_at(x, mark->at, why);
+    refuse_at(x, mark->at,
+              mark->at.file ? why : rc_arena_printf(x->arena, "%s: %s", mark->file, why));
 }
 
 void rc_assume(rc_lowering *x, const char *format, ...)

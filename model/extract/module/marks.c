@@ -188,7 +188,7 @@ static void attach_statement(scanner *s, CXCursor statement)
 /* Marks what does not directly precede `function`; false for what is inside another function. */
 static bool classify_loose(const scanner *s, rc_mark *mark, unsigned function_offset)
 {
-    mark->outside = mark->at.offset > function_offset;
+    bool outside = mark->at.offset > function_offset;
     for (guint i = 0; i < s->unit->functions->len; i++) {
         CXCursor other = g_array_index(s->unit->functions, CXCursor, i);
         rc_location start = rc_cursor_start(other);
@@ -197,8 +197,9 @@ static bool classify_loose(const scanner *s, rc_mark *mark, unsigned function_of
             continue;
         if (mark->at.offset > start.offset)
             return false;
-        mark->outside |= start.offset < function_offset;
+        outside |= start.offset < function_offset;
     }
+    mark->outside = outside;
     return true;
 }
 

@@ -210,11 +210,15 @@ void rc_code_merge_namesakes(rc_code *code)
     keep_variables(code, NULL, true);
 }
 
-void rc_code_share_names(rc_code *code)
+void rc_code_switch_names(rc_code *code)
 {
     for (guint id = 0; id < code->symbols->len; id++) {
-        const rc_symbol *symbol = code->symbols->pdata[id];
-        if (symbol->shared_name)
-            rc_descriptor_variable(code->descriptor, id)->name = symbol->shared_name;
+        rc_symbol *symbol = code->symbols->pdata[id];
+        rc_variable *variable = rc_descriptor_variable(code->descriptor, id);
+        const char *other = symbol->shared_name;
+        if (other) {
+            symbol->shared_name = variable->name;
+            variable->name = other;
+        }
     }
 }

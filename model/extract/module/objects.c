@@ -3,6 +3,11 @@
 
 #include "model/extract/module/lower.h"
 
+enum {
+    MAX_TABLE_ELEMENTS = 64,
+    PADDING_BYTES = 4 /**< By which an allocation for one value may exceed it. */
+};
+
 rc_origin rc_origin_local(rc_lowering *x, const char *name, bool generated)
 {
     return (rc_origin){.name = name,
@@ -167,7 +172,7 @@ static void make_array(rc_lowering *x, rc_object *object, const rc_expr *outer, 
     array->rank = shape.count;
     memcpy(array->shape, shape.lengths, sizeof shape.lengths);
     array->pointer_rows = rows;
-    array->may_alias = !object->origin.is_restrict;
+    array->may_alias = !object->origin.is_restrict && !object->on_device;
     array->loop_depth = object->origin.loop_depth;
     if (record) {
         GArray *fields = rc_arena_array(x->arena, sizeof(rc_field));
@@ -182,11 +187,13 @@ static void make_single(rc_lowering *x, rc_object *object, CXType type)
 {
     object->type = type;
     object->kind = type.kind == CXType_Record ? RC_OBJECT_STRUCT : RC_OBJECT_SCALAR;
-    if (object->kind == RC_OBJECT_SCALAR)
-        object->variable = declare_variable(x, &object->origin, number_type(x, object));
+    if (object->kind != RC_OBJECT_SCALAR)
+        return;
+    object->variable = declare_variable(x, &object->origin, number_type(x, object));
+    rc_symbol_of(&x->code, object->variable)->on_device = object->on_device;
 }
 
-static const char *key_of(const rc_object *object)
+const char *rc_object_key(const rc_object *object)
 {
     return object->origin.key ? object->origin.key : object->origin.name;
 }
@@ -195,11 +202,17 @@ static const char *key_of(const rc_object *object)
 static bool may_be_single(rc_lowering *x, const rc_object *object, CXType pointee)
 {
     rc_type type = RC_F64;
-    if (g_hash_table_contains(x->indexed, key_of(object)))
+    if (g_hash_table_contains(x->indexed, rc_object_key(object)))
         return false;
     if (!is_input(&object->origin))
-        return pointee.kind == CXType_Record && object->bytes &&
-               rc_algebra_is(object->bytes, clang_Type_getSizeOf(pointee));
+        return (pointee.kind == CXType_Record ||
+                (object->on_device && rc_ctype_number(pointee, &type))) &&
+               object->origin.scope == RC_SCOPE_LOCAL && object->bytes &&
+               object->bytes->kind == RC_EXPR_CONSTANT &&
+               object->bytes->value.integer <= clang_Type_getSizeOf(pointee) + PADDING_BYTES;
+    if (x->project->language != RC_LANGUAGE_C &&
+        rc_project_is_kernel(x->project, x->in.frame->function))
+        return false;
     return pointee.kind == CXType_Record ||
            (rc_ctype_number(pointee, &type) && !rc_type_is_real(type) && rc_type_bytes(type) >= 4);
 }
@@ -245,6 +258,9 @@ static rc_place *input_target(rc_lowering *x, const rc_object *pointer, const rc
         x->runnable &= pointer->origin.scope == RC_SCOPE_GLOBAL;
         return rc_place_create(x, RC_PLACE_OUTSIDE, NULL);
     }
+    if (rc_ctype_is_handle(pointer->type))
+        return rc_place_create(x, pointer->origin.is_parameter ? RC_PLACE_OUTSIDE : RC_PLACE_NULL,
+                               NULL);
     rc_object *object = RC_NEW(x->arena, rc_object, 1);
     *object = (rc_object){.kind = RC_OBJECT_UNTYPED, .origin = pointer->origin};
     object->origin.scope = RC_SCOPE_PARAMETER;
@@ -271,6 +287,47 @@ static void make_pointer(rc_lowering *x, rc_object *object, const rc_dimensions 
     g_ptr_array_add(x->cells, object);
 }
 
+static bool holds_pointers(rc_lowering *x, CXType type)
+{
+    int rank = 0;
+    type = rc_ctype_element(type, &rank);
+    rc_cursors fields =
+        type.kind == CXType_Record ? rc_ctype_fields(x->arena, type) : (rc_cursors){0};
+    bool holds = type.kind == CXType_Pointer;
+    for (int i = 0; i < fields.count && !holds; i++)
+        holds = holds_pointers(x, rc_ctype_of(fields.items[i]));
+    return holds;
+}
+
+/* Elements that no array of a descriptor can hold; and OpenCL's work sizes, which must be known. */
+static bool is_table(rc_lowering *x, const rc_origin *origin, CXType type)
+{
+    if (type.kind != CXType_ConstantArray || clang_getArraySize(type) > MAX_TABLE_ELEMENTS)
+        return false;
+    CXType element = rc_ctype_inner(type);
+    if (element.kind == CXType_Pointer) {
+        CXType pointee = rc_ctype_inner(element);
+        return rc_ctype_is_handle(element) || pointee.kind == CXType_FunctionProto ||
+               (pointee.kind == CXType_Char_S && clang_isConstQualifiedType(pointee));
+    }
+    if (element.kind == CXType_Record)
+        return holds_pointers(x, element);
+    return element.kind == CXType_ULong && clang_getArraySize(type) <= 3 && !x->in.in_kernel &&
+           origin->scope == RC_SCOPE_LOCAL && x->project->launches_opencl;
+}
+
+const rc_place *rc_object_slot(rc_lowering *x, rc_object *table, int64_t slot)
+{
+    if (slot < 0 || slot > clang_getArraySize(table->type)) {
+        rc_refuse(x, "this subscript lies outside `%s`", table->origin.name);
+        return rc_place_outside(x);
+    }
+    const rc_place *place = rc_object_member(x, table, rc_arena_printf(x->arena, "%d", (int)slot),
+                                             rc_ctype_inner(table->type), false);
+    place->object->slot = (int)slot;
+    return place;
+}
+
 rc_object *rc_object_create(rc_lowering *x, rc_origin origin, CXType type,
                             const rc_dimensions *dimensions)
 {
@@ -283,6 +340,8 @@ rc_object *rc_object_create(rc_lowering *x, rc_origin origin, CXType type,
     *object = (rc_object){.origin = origin, .type = type};
     if (type.kind == CXType_Pointer || (rc_ctype_is_array(type) && origin.is_parameter)) {
         make_pointer(x, object, dimensions);
+    } else if (is_table(x, &origin, type)) {
+        object->kind = RC_OBJECT_TABLE;
     } else if (rc_ctype_is_array(type)) {
         object->origin.is_restrict = true;
         make_array(x, object, NULL, type, dimensions);
@@ -311,12 +370,18 @@ const rc_place *rc_object_member(rc_lowering *x, rc_object *object, const char *
     origin.key = NULL;
     origin.is_restrict = is_restrict;
     if (is_input(&origin)) {
-        origin.path = rc_arena_printf(x->arena, "%s%s%s", origin.path, *name ? "." : "", name);
+        origin.path =
+            object->kind == RC_OBJECT_TABLE
+                ? rc_arena_printf(x->arena, "%s[%s]", origin.path, name)
+                : rc_arena_printf(x->arena, "%s%s%s", origin.path, *name ? "." : "", name);
         origin.scope = RC_SCOPE_PARAMETER;
         x->runnable &= !rc_ctype_is_array(type);
     }
     rc_object *member = rc_object_create(x, origin, type, NULL);
     member->parent = object;
+    if (member->variable)
+        rc_symbol_of(&x->code, member->variable)->on_device = object->on_device;
+    member->on_device = object->on_device;
     rc_name entry = {name, rc_place_create(x, RC_PLACE_OBJECT, member)};
     g_array_append_val(object->members, entry);
     return entry.place;
@@ -330,7 +395,7 @@ bool rc_object_is_outside(const rc_object *object)
 void rc_object_needs_array(rc_lowering *x, const rc_object *object, const char *why)
 {
     if (x->stop == RC_GOING && object->guessed &&
-        g_hash_table_add(x->indexed, g_strdup(key_of(object))))
+        g_hash_table_add(x->indexed, g_strdup(rc_object_key(object))))
         x->stop = RC_STOP_RESTART;
     rc_refuse(x, "`%s` is not an array, but %s", object->origin.name, why);
 }

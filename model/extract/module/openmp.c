@@ -34,6 +34,8 @@ const rc_expr *rc_openmp_team(rc_lowering *x, bool largest)
     if (!x->thread_count) {
         rc_variable *count =
             rc_code_declare(&x->code, "omp_threads", RC_SCOPE_PARAMETER, RC_I32, x->line);
+        rc_symbol_of(&x->code, count)->path = "rc_threads";
+        g_string_append(x->adapter_setup, "    static int rc_threads;\n");
         count->initial = rc_algebra_int(x->arena, DEFAULT_TEAM);
         x->thread_count = rc_expr_scalar(x->arena, count);
     }
@@ -246,8 +248,10 @@ static void lower_construct(rc_lowering *x, const construct *c)
                  (is_loop_directive(mark) &&
                   (rc_directive_has(mark, "target") || rc_directive_has(mark, "loop")));
     bool nested = x->in.in_kernel || (x->in.region && !x->in.region->in_single);
-    if (rc_directive_has(mark, "target"))
+    if (rc_directive_has(mark, "target")) {
         rc_assume(x, "target directives mark parallel loops only: data moves as in the plain port");
+        rc_directive_maps(x, mark);
+    }
 
     if (forks && !nested) {
         lower_region(x, c);

@@ -32,6 +32,9 @@ bool rc_directive_clause(const rc_mark *mark, const char *name, int *at, rc_toke
 /** The value of a clause such as `collapse(2)`, or NULL. */
 const rc_expr *rc_directive_value(rc_lowering *x, const rc_mark *mark, const char *name);
 rc_sharing rc_directive_sharing(rc_lowering *x, const rc_mark *mark);
+
+/** Takes extents from the array sections of map clauses. */
+void rc_directive_maps(rc_lowering *x, const rc_mark *mark);
 void rc_directive_schedule(rc_lowering *x, const rc_mark *mark, rc_kernel *kernel);
 
 /** Makes the statement a kernel with room for `range_count` ranges, the first being its own. */

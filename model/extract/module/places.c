@@ -1,5 +1,5 @@
 /* Address arithmetic: subscripts, members, pointer conversions. */
-#include "model/extract/module/lower.h"
+#include "model/extract/module/gpu.h"
 
 rc_place *rc_place_create(rc_lowering *x, rc_place_kind kind, rc_object *object)
 {
@@ -83,6 +83,8 @@ static bool is_in_array(const rc_place *place)
 const rc_place *rc_place_decay(rc_lowering *x, const rc_place *place)
 {
     place = rc_place_resolve(x, place, true);
+    if (place->object && place->object->kind == RC_OBJECT_TABLE)
+        return rc_object_slot(x, place->object, 0);
     if (!is_in_array(place))
         return place;
     rc_place *first = rc_place_copy(x, place);
@@ -120,11 +122,23 @@ static bool has_elements_of(const rc_place *place, CXType pointee)
 const rc_place *rc_place_move(rc_lowering *x, const rc_place *place, CXType pointee,
                               const rc_expr *count)
 {
-    if (place && rc_algebra_is(count, 0) && !(place->object && place->object->guessed))
+    if (place && rc_algebra_is(count, 0) &&
+        !(place->object && place->object->guessed && !place->object->bytes))
         return place;
     place = rc_place_resolve(x, place, true);
     if (place->kind != RC_PLACE_OBJECT || rc_object_is_outside(place->object))
         return place;
+    rc_object *table = place->object->parent;
+    if (table && table->kind == RC_OBJECT_TABLE && place->axis < 0) {
+        if (count->kind == RC_EXPR_CONSTANT)
+            return rc_object_slot(x, table, place->object->slot + count->value.integer);
+        if (pointee.kind != CXType_Pointer || rc_ctype_inner(pointee).kind != CXType_Char_S ||
+            x->project->launches_opencl)
+            rc_needs_constant(x, rc_arena_printf(x->arena,
+                                                 "the subscript of `%s`, which holds pointers,",
+                                                 table->origin.name));
+        return rc_place_outside(x);
+    }
     if (!is_in_array(place) || place->axis < 0) {
         rc_object_needs_array(x, place->object, "a pointer to it is moved or indexed");
         return rc_place_outside(x);
@@ -179,6 +193,8 @@ static void give_type(rc_lowering *x, rc_object *object, CXType pointee,
             rc_copy_many(x, rc_place_first(x, object), NULL, pointee, object->variable->shape[0]);
     else
         rc_copy(x, rc_place_first(x, object), NULL, pointee);
+    if (object->on_device)
+        rc_launch_loop(x, object->zeroing);
     object->accessed = object->written = false;
 }
 
@@ -202,7 +218,8 @@ const rc_place *rc_place_convert(rc_lowering *x, const rc_place *place, CXType p
     if (place->kind != RC_PLACE_OBJECT)
         return place;
     rc_place *converted = rc_place_copy(x, place);
-    converted->erased = pointee.kind == CXType_Void;
+    converted->erased = pointee.kind == CXType_Void ||
+                        (pointee.kind == CXType_Record && clang_Type_getSizeOf(pointee) < 0);
     if (converted->erased)
         return converted;
 

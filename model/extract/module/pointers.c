@@ -28,6 +28,10 @@ static const rc_place *read_cell(rc_lowering *x, rc_object *pointer)
 {
     pointer->target->read_at = ++x->code.clock;
     rc_place *value = rc_place_copy(x, pointer->target);
+    /* Allocated memory may have been given its type since the pointer was set. */
+    if (value->object && value->object->kind == RC_OBJECT_ARRAY && value->axis < 0 &&
+        (value->object->bytes || value->object->origin.is_parameter))
+        return rc_place_first(x, value->object);
     for (int d = deepest_axis(value); d >= 0; d--)
         value->at[d] = offset_of(x, pointer, d);
     return value;
@@ -36,8 +40,11 @@ static const rc_place *read_cell(rc_lowering *x, rc_object *pointer)
 static void write_cell(rc_lowering *x, rc_object *pointer, const rc_place *value)
 {
     rc_object *object = value->object;
-    if (object && object->origin.is_anonymous && !pointer->origin.generated) {
+    /* An allocation is named after the first pointer to it in the outermost function. */
+    if (object && object->bytes && !pointer->origin.generated &&
+        (object->origin.is_anonymous || x->in.frame->scope_start < object->named_in)) {
         object->origin.is_anonymous = false;
+        object->named_in = x->in.frame->scope_start;
         object->origin.name = pointer->origin.name;
         if (object->variable)
             rc_symbol_of(&x->code, object->variable)->name = pointer->origin.name;
@@ -202,6 +209,15 @@ static bool store_strided_row(rc_lowering *x, const rc_place *row, const rc_plac
     return true;
 }
 
+/* Whether the pointer is to memory that was allocated for this row, and so within its loop. */
+static bool is_made_for_row(const rc_lowering *x, const rc_place *value, const rc_place *row)
+{
+    const rc_origin *origin = &value->object->origin;
+    return origin->is_anonymous || (origin->loop_depth == x->in.loop_depth &&
+                                    (origin->loop_depth > row->object->origin.loop_depth ||
+                                     value->object->named_in > x->in.frame->scope_start));
+}
+
 static void store_row(rc_lowering *x, const rc_place *row, CXType type, const rc_place *value)
 {
     rc_object *rows = row->object;
@@ -214,8 +230,8 @@ static void store_row(rc_lowering *x, const rc_place *row, CXType type, const rc
         return;
 
     bool own = rows->origin.scope == RC_SCOPE_LOCAL;
-    if (own && object && object->bytes && object->origin.is_anonymous && !object->accessed &&
-        !rows->members) {
+    if (own && object && object->bytes && object != rows && !object->accessed &&
+        is_made_for_row(x, value, row) && !rows->members) {
         store_allocated_row(x, row, object, type);
     } else if (own && row->axis == 0 && row->at[0]->kind == RC_EXPR_CONSTANT && !rows->sized_rows &&
                !rows->rows_in) {

@@ -30,9 +30,10 @@ static const char *const common_arguments[] = {
     NULL,
 };
 
-static const char *const language_arguments[][8] = {
+static const char *const language_arguments[][12] = {
     [RC_LANGUAGE_C] = {"-xc", "-std=gnu17", "-D_OPENMP=201511"},
-    [RC_LANGUAGE_CUDA] = {"-xcuda", "-std=gnu++17", "-nocudainc", "-nocudalib", "--cuda-host-only",
+    [RC_LANGUAGE_CUDA] = {"-xcuda", "-std=gnu++17", "-nocudainc", "-nostdinc++", "-nocudalib",
+                          "--cuda-host-only", "-Xclang", "-fcuda-allow-variadic-functions",
                           "--cuda-path=" STAND_IN_FOLDER, "-include" STAND_IN_FOLDER "/cuda.h"},
     [RC_LANGUAGE_OPENCL] = {"-xcl", "-cl-std=CL2.0", "--target=spir64"},
 };
@@ -57,10 +58,40 @@ static GPtrArray *user_arguments(rc_project *project, const char *path)
     return arguments;
 }
 
+/* Headers whose contents the stand-in for CUDA already has. */
+static const char *const cuda_headers[] = {"cuda_runtime.h",
+                                           "cuda_runtime_api.h",
+                                           "device_launch_parameters.h",
+                                           "device_functions.h",
+                                           "cuda_profiler_api.h",
+                                           "vector_types.h",
+                                           "algorithm",
+                                           "cassert",
+                                           "cfloat",
+                                           "chrono",
+                                           "climits",
+                                           "cmath",
+                                           "cstddef",
+                                           "cstdint",
+                                           "cstdio",
+                                           "cstdlib",
+                                           "cstring",
+                                           "ctime",
+                                           "iostream",
+                                           "utility",
+                                           "vector"};
+
 static void add_stand_ins(rc_arena *arena, GArray *files)
 {
+    static const char forward[] = "#include <assert.h>\n";
+    for (size_t i = 0; i < G_N_ELEMENTS(cuda_headers); i++) {
+        struct CXUnsavedFile header = {
+            rc_arena_printf(arena, STAND_IN_FOLDER "/%s", cuda_headers[i]), forward,
+            strlen(forward)};
+        g_array_append_val(files, header);
+    }
     for (const rc_embedded_file *file = rc_embedded_files; file->path; file++) {
-        if (!g_str_has_prefix(file->path, STAND_IN_SOURCES))
+        if (!g_str_has_prefix(file->path, STAND_IN_SOURCES) || !g_str_has_suffix(file->path, ".h"))
             continue;
         const char *text = rc_arena_printf(arena, "#pragma clang system_header\n%s", file->text);
         struct CXUnsavedFile stand_in = {
@@ -128,13 +159,21 @@ static enum CXChildVisitResult index_cursor(CXCursor cursor, CXCursor parent, CX
     return holds_more ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
+static rc_language language_of(const char *path)
+{
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    if (g_str_has_suffix(name, ".cu") || g_str_has_suffix(name, ".cuh"))
+        return RC_LANGUAGE_CUDA;
+    return g_str_has_suffix(name, ".cl") ? RC_LANGUAGE_OPENCL : RC_LANGUAGE_C;
+}
+
 static rc_status parse_unit(rc_project *project, const char *path, const char *text,
                             const GPtrArray *own_arguments, rc_error *err)
 {
     rc_arena *arena = project->arena;
     GPtrArray *arguments = rc_arena_pointers(arena);
     add_all(arguments, common_arguments);
-    add_all(arguments, language_arguments[project->language]);
+    add_all(arguments, language_arguments[language_of(path)]);
     g_ptr_array_extend(arguments, (GPtrArray *)own_arguments, NULL, NULL);
 
     const char *name = path[0] == '-' ? rc_arena_printf(arena, "./%s", path) : path;
@@ -151,6 +190,7 @@ static rc_status parse_unit(rc_project *project, const char *path, const char *t
         return RC_FAIL(err, RC_EINVAL, "%s: libclang cannot parse it; check the compiler arguments",
                        path);
     unit->path = rc_arena_printf(arena, "%s", path);
+    unit->language = language_of(path);
     unit->file = clang_getFile(unit->tree, name);
     unit->functions = rc_arena_array(arena, sizeof(CXCursor));
     unit->expansions = rc_arena_array(arena, sizeof(CXCursor));
@@ -162,14 +202,6 @@ static rc_status parse_unit(rc_project *project, const char *path, const char *t
     if (status == RC_OK)
         clang_visitChildren(clang_getTranslationUnitCursor(unit->tree), index_cursor, project);
     return status;
-}
-
-static rc_language language_of(const char *path)
-{
-    g_autofree char *name = g_ascii_strdown(path, -1);
-    if (g_str_has_suffix(name, ".cu") || g_str_has_suffix(name, ".cuh"))
-        return RC_LANGUAGE_CUDA;
-    return g_str_has_suffix(name, ".cl") ? RC_LANGUAGE_OPENCL : RC_LANGUAGE_C;
 }
 
 rc_status rc_project_open(const char *path, const rc_source_options *options, rc_project **out,
@@ -193,6 +225,7 @@ rc_status rc_project_open(const char *path, const rc_source_options *options, rc
         status = rc_database_read(project, path, err);
     if (status == RC_OK) {
         project->arguments = user_arguments(project, path);
+        project->launches_opencl = strstr(text, "clEnqueueNDRangeKernel");
         status = parse_unit(project, path, text, project->arguments, err);
     }
     if (status == RC_OK)
@@ -227,11 +260,12 @@ rc_unit *rc_project_unit_of(const rc_project *project, CXCursor cursor)
     return project->units->pdata[0];
 }
 
-static CXCursor find_exported(rc_project *project, const char *name)
+static CXCursor find_exported(rc_project *project, const char *name, bool in_opencl)
 {
     for (guint u = 0; u < project->units->len; u++) {
         const rc_unit *unit = project->units->pdata[u];
-        for (guint i = 0; i < unit->functions->len; i++) {
+        for (guint i = 0;
+             (unit->language == RC_LANGUAGE_OPENCL) == in_opencl && i < unit->functions->len; i++) {
             CXCursor function = g_array_index(unit->functions, CXCursor, i);
             if (clang_getCursorLinkage(function) == CXLinkage_External &&
                 strcmp(rc_cursor_name(project->arena, function), name) == 0)
@@ -283,12 +317,52 @@ rc_status rc_project_definition(rc_project *project, CXCursor declaration, CXCur
     }
 
     rc_status status = RC_OK;
-    *out = find_exported(project, name);
+    *out = find_exported(project, name, false);
     for (guint i = 0; i < candidates->len && status == RC_OK && clang_Cursor_isNull(*out); i++) {
         guint known = project->units->len;
         status = try_file(project, candidates->pdata[i], name, err);
         if (project->units->len > known)
-            *out = find_exported(project, name);
+            *out = find_exported(project, name, false);
+    }
+    return status;
+}
+
+static enum CXChildVisitResult add_literal(CXCursor cursor, CXCursor parent, CXClientData list)
+{
+    (void)parent;
+    if (!clang_Location_isFromMainFile(clang_getCursorLocation(cursor)) &&
+        clang_isDeclaration(cursor.kind))
+        return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_StringLiteral)
+        g_array_append_val(list, cursor);
+    return CXChildVisit_Recurse;
+}
+
+rc_status rc_project_opencl_kernel(rc_project *project, const char *name, CXCursor *out,
+                                   rc_error *err)
+{
+    const rc_unit *host = project->units->pdata[0];
+    g_autoptr(GArray) literals = g_array_new(false, false, sizeof(CXCursor));
+    g_autofree char *folder = g_path_get_dirname(host->path);
+    rc_status status = RC_OK;
+    *out = find_exported(project, name, true);
+    if (clang_Cursor_isNull(*out))
+        clang_visitChildren(clang_getTranslationUnitCursor(host->tree), add_literal, literals);
+    for (guint i = 0; i < literals->len && status == RC_OK && clang_Cursor_isNull(*out); i++) {
+        CXCursor literal = g_array_index(literals, CXCursor, i);
+        const char *text = rc_cursor_text(project->arena, literal);
+        const char *path = rc_arena_printf(project->arena, "%s (string at line %u).cl", host->path,
+                                           rc_cursor_start(literal).line);
+        g_autofree char *contents = NULL;
+        if (g_str_has_suffix(text, ".cl")) {
+            path = g_path_is_absolute(text)
+                       ? text
+                       : rc_arena_printf(project->arena, "%s/%s", folder, text);
+            text = rc_file_read(path, source_limit_bytes, &contents, NULL) == RC_OK ? contents : "";
+        }
+        if (strstr(text, "kernel") && strstr(text, name) && strchr(text, '{'))
+            status = parse_unit(project, path, text, project->arguments, err);
+        *out = find_exported(project, name, true);
     }
     return status;
 }

@@ -14,6 +14,7 @@ typedef enum {
 /** One parsed source file with its headers. */
 typedef struct {
     const char *path;
+    rc_language language;
     CXTranslationUnit tree;
     CXFile file;
     GArray *functions;   /**< Of CXCursor: the definitions outside system headers. */
@@ -37,6 +38,7 @@ typedef struct {
     GArray *database;     /**< Of rc_build_entry. */
     GPtrArray *arguments; /**< That compile the first unit. */
     const char *database_path;
+    bool launches_opencl; /**< It is the host program of OpenCL kernels. */
     GHashTable *marks; /**< A statement's or function's CXCursor * to a GPtrArray of rc_mark *. */
 } rc_project;
 
@@ -54,6 +56,11 @@ rc_status rc_project_choose(rc_project *project, CXCursor *function, bool *guess
  *  compile_commands.json, and the .c file beside the header that has the declaration. */
 rc_status rc_project_definition(rc_project *project, CXCursor declaration, CXCursor *out,
                                 rc_error *err);
+
+/** The OpenCL kernel of that name, or a null cursor. It is looked for in the strings of the first
+ *  file, and in the .cl files that those name. */
+rc_status rc_project_opencl_kernel(rc_project *project, const char *name, CXCursor *out,
+                                   rc_error *err);
 
 /** Whether the function is a CUDA or OpenCL kernel. */
 bool rc_project_is_kernel(const rc_project *project, CXCursor function);

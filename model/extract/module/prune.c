@@ -55,6 +55,10 @@ static bool keep_assignment(pruning *p, rc_stmt *stmt, bool *live)
             return false;
         live[variable->id] = false;
     }
+    if (stmt->capture && !live[stmt->capture->id])
+        stmt->capture = NULL;
+    if (stmt->capture)
+        live[stmt->capture->id] = false;
     if (stmt->op != RC_OP_NONE)
         live[variable->id] = true;
     mark_reads(stmt, live);

@@ -49,7 +49,8 @@ struct rc_place {
     rc_selector *selector;
     rc_place *const *options; /**< By the selector's value. */
     CXCursor function;
-    int read_at; /**< As a pointer's target: when it was last read, by the code's clock. */
+    const char *text; /**< Of a string literal, which is outside. */
+    int read_at;      /**< As a pointer's target: when it was last read, by the code's clock. */
 };
 
 typedef struct {
@@ -62,6 +63,7 @@ typedef enum {
     RC_OBJECT_ARRAY,
     RC_OBJECT_POINTER,
     RC_OBJECT_STRUCT,
+    RC_OBJECT_TABLE, /**< A small array whose elements are objects of their own, as members are. */
     RC_OBJECT_UNTYPED, /**< Memory behind a `void *`, until it is given a type. */
 } rc_object_kind;
 
@@ -86,7 +88,9 @@ struct rc_object {
     const rc_expr *constant;      /**< A scalar's value, if it can never change. */
     const rc_expr *last_constant; /**< What was last assigned to a scalar, if it was a constant. */
     GArray *members;              /**< Of rc_name: for a struct, or a small table of pointers. */
-    const rc_object *parent;
+    rc_object *parent;
+    int slot; /**< Its position, if its parent is a table. */
+    bool on_device;
     bool outside; /**< It holds a clock reading or the like. */
     bool guessed; /**< An input behind a pointer, taken to be single until it is indexed. */
     bool accessed, written;
@@ -100,6 +104,7 @@ struct rc_object {
     /* Allocated memory. */
     const rc_expr *bytes;
     bool zeroed;
+    guint named_in;   /**< The `scope_start` of the function in which it got its name. */
     bool moved;       /**< It has become a row of another array. */
     rc_stmt *zeroing; /**< The loop that stands for calloc. */
 
@@ -130,6 +135,12 @@ void rc_object_retype(rc_lowering *x, rc_object *object, CXType pointee,
                       const rc_dimensions *dimensions);
 const rc_place *rc_object_member(rc_lowering *x, rc_object *object, const char *name, CXType type,
                                  bool is_restrict);
+
+/** The element of a table, or the outside place after a refusal. */
+const rc_place *rc_object_slot(rc_lowering *x, rc_object *table, int64_t slot);
+
+/** What identifies the object after a restart. */
+const char *rc_object_key(const rc_object *object);
 bool rc_object_is_outside(const rc_object *object);
 
 /** Starts again, taking a guessed object for an array; or refuses, saying `why`. */

@@ -1,0 +1,2 @@
+/* Stands in for the header that gathers the OpenCL host API. */
+#include <CL/cl.h>
