@@ -14,7 +14,7 @@
 /** The groups of shared options. A command may reuse the name of one that it does not take. */
 typedef enum {
     CLI_SIZES = 1 << 0,    /**< -s */
-    CLI_SOURCE = 1 << 1,   /**< --function, -I, -D */
+    CLI_SOURCE = 1 << 1,   /**< --function, -I, -D, --grid, --block, --shared-bytes */
     CLI_MACHINE = 1 << 2,  /**< --machine, once */
     CLI_MACHINES = 1 << 3, /**< --machine, repeatable */
     CLI_DEVICE = 1 << 4,   /**< --device, once */
@@ -23,6 +23,7 @@ typedef enum {
     CLI_COMPILER = 1 << 7, /**< --cc, --cflags */
     CLI_FORMAT = 1 << 8,   /**< --format */
     CLI_HTML = 1 << 9,     /**< --html */
+    CLI_POWER = 1 << 10,   /**< --cpu-watts, --gpu-watts */
 } cli_group;
 
 typedef enum {
@@ -53,6 +54,8 @@ typedef struct {
     int threads;        /**< 0 where not given. */
     const char *cc;
     const char *cflags;
+    double cpu_watts; /**< 0 where not given. */
+    double gpu_watts;
     cli_format format;
     const char *html;
     GHashTable *given; /**< Read through the functions below. */

@@ -11,6 +11,8 @@
 #define OPERANDS " operands"
 #define COMPILER_ARGUMENTS " compiler arguments"
 
+#define LEAST_WATTS 0.001
+
 enum {
     OPERAND_CODE = 1,      /* What getopt_long returns for an operand. */
     FIRST_LONG_CODE = 256, /* Plus the option's index. */
@@ -29,6 +31,10 @@ static const struct {
       false}},
     {CLI_SOURCE, {"include-dir", 'I', "FOLDER", "Look for headers in this folder", true}},
     {CLI_SOURCE, {"define", 'D', "NAME[=VALUE]", "Define a macro", true}},
+    {CLI_SOURCE,
+     {"grid", 0, "X[,Y[,Z]]", "Blocks in the grid, for a bare CUDA or OpenCL kernel", false}},
+    {CLI_SOURCE, {"block", 0, "X[,Y[,Z]]", "Threads in each of its blocks", false}},
+    {CLI_SOURCE, {"shared-bytes", 0, "BYTES", "Its dynamic shared memory", false}},
     {CLI_MACHINE, {"machine", 0, "NAME|FILE", "The machine's profile (default: local)", false}},
     {CLI_MACHINES, {"machine", 0, "NAME|FILE", "A machine's profile (default: local)", true}},
     {CLI_DEVICE, {"device", 0, "DEVICE", "The device, such as cpu, opencl:0 or cuda:0", false}},
@@ -36,6 +42,10 @@ static const struct {
     {CLI_THREADS, {"threads", 0, "N", "CPU threads (default: all)", false}},
     {CLI_COMPILER, {"cc", 0, "COMPILER", "The C compiler for the CPU", false}},
     {CLI_COMPILER, {"cflags", 0, "FLAGS", "Its flags, such as \"-O3 -ffast-math\"", false}},
+    {CLI_POWER,
+     {"cpu-watts", 0, "WATTS", "The CPU's power while it computes, in place of the profile's",
+      false}},
+    {CLI_POWER, {"gpu-watts", 0, "WATTS", "Likewise for a GPU", false}},
     {CLI_FORMAT, {"format", 0, "table|json|csv", "How to print results (default: table)", false}},
     {CLI_HTML, {"html", 0, "FILE", "Also write a report as one self-contained page", false}},
 };
@@ -266,6 +276,9 @@ static rc_status read_shared(unsigned groups, cli_args *args, rc_error *err)
 
     args->source.function = cli_text(args, "function");
     args->source.arguments = cli_texts(args, COMPILER_ARGUMENTS, &args->source.argument_count);
+    args->source.grid = cli_text(args, "grid");
+    args->source.block = cli_text(args, "block");
+    args->source.shared_bytes = cli_text(args, "shared-bytes");
     args->machines = cli_texts(args, "machine", &args->machine_count);
     if (args->machine_count == 0) {
         args->machines = local;
@@ -283,6 +296,10 @@ static rc_status read_shared(unsigned groups, cli_args *args, rc_error *err)
     args->format = (cli_format)format;
     if ((groups & CLI_THREADS) &&
         cli_integer(args, "threads", 1, MAX_THREADS, &args->threads, err) != RC_OK)
+        return RC_EINVAL;
+    if ((groups & CLI_POWER) &&
+        (cli_number(args, "cpu-watts", LEAST_WATTS, INFINITY, &args->cpu_watts, err) != RC_OK ||
+         cli_number(args, "gpu-watts", LEAST_WATTS, INFINITY, &args->gpu_watts, err) != RC_OK))
         return RC_EINVAL;
     return cli_sweep_parse(groups & CLI_SIZES ? cli_texts(args, "size", NULL) : no_sizes,
                            &args->sizes, err);

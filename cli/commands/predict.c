@@ -1,10 +1,12 @@
 /* roofcast predict: the time of one call on each device. */
 #include <string.h>
 
+#include "cli/anchors.h"
 #include "cli/predict/forecast.h"
 
 static rc_status predict_case(cli_forecast *forecast, size_t index,
-                              const rc_predict_options *options, rc_error *err)
+                              const rc_predict_options *options, const GArray *anchors,
+                              rc_error *err)
 {
     g_autoptr(rc_workload) workload = NULL;
     rc_status status =
@@ -15,6 +17,9 @@ static rc_status predict_case(cli_forecast *forecast, size_t index,
         rc_prediction *prediction = NULL;
         status = rc_predict(workload, target->profile, target->device->device, options, &prediction,
                             err);
+        if (status == RC_OK && anchors->len > 0 && prediction->fits)
+            status = rc_prediction_anchor(prediction, (const rc_anchor *)anchors->data,
+                                          anchors->len, err);
         g_ptr_array_add(forecast->predictions, prediction);
     }
     return status;
@@ -27,16 +32,20 @@ static rc_status predict_all(cli_forecast *forecast, const cli_args *args, rc_er
         .cflags = args->cflags,
         .all_cores = cli_flag(args, "all-cores"),
         .pinned = cli_flag(args, "pinned"),
+        .cpu_watts = args->cpu_watts,
+        .gpu_watts = args->gpu_watts,
     };
     if (args->cc && !strstr(args->cc, "gcc"))
         cli_note("the CPU model assumes that %s optimises loops as GCC does", args->cc);
     size_t case_count = forecast->sweep->case_count;
-    rc_status status = RC_OK;
+    g_autoptr(GArray) anchors = NULL;
+    rc_status status =
+        cli_anchors_load(args, forecast->descriptor, forecast->machines, &anchors, err);
     for (size_t i = 0; status == RC_OK && i < case_count; i++) {
         g_autofree char *sizes = cli_forecast_sizes(forecast, i);
         if (i > 0)
             cli_progress((double)i / case_count, sizes, NULL);
-        status = predict_case(forecast, i, &options, err);
+        status = predict_case(forecast, i, &options, anchors, err);
         if (status != RC_OK && i > 0)
             cli_error_set(err, "%s (at %s)", err->message, sizes);
     }
@@ -91,13 +100,14 @@ const cli_command cli_command_predict = {
     .min_inputs = 1,
     .max_inputs = 1,
     .groups = CLI_SIZES | CLI_SOURCE | CLI_MACHINES | CLI_DEVICES | CLI_THREADS | CLI_COMPILER |
-              CLI_FORMAT | CLI_HTML,
+              CLI_POWER | CLI_FORMAT | CLI_HTML,
     .options =
         (const cli_option[]){
             {.name = "explain", .help = "Also print each kernel's limits, and the assumptions"},
             {.name = "all-cores",
              .help = "On the CPU, also run in parallel the loops that have no directive but could"},
             {.name = "pinned", .help = "Copy from pinned rather than pageable memory"},
+            CLI_ANCHOR_OPTION,
             {0},
         },
     .run = run,

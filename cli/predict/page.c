@@ -113,9 +113,11 @@ static void add_size_plot(cli_page *page, const cli_forecast *forecast, size_t s
         cli_page_plot(page, plot);
 }
 
-static void add_roofline(cli_page *page, const rc_prediction *prediction,
-                         const rc_device_summary *device)
+void cli_page_roofline(cli_page *page, const rc_prediction *prediction,
+                       const rc_device_summary *device)
 {
+    if (!(prediction->flops > 0))
+        return;
     g_autoptr(cli_plot) plot = cli_plot_roofline("Roofline, with the predicted kernels");
     bool on_gpu = g_str_equal(device->kind, "gpu");
     for (size_t k = 0; k < prediction->kernel_count; k++) {
@@ -148,7 +150,7 @@ static void add_limit_bars(cli_page *page, const rc_prediction *prediction)
 }
 
 /* Each kernel's first line gets its time, and the line behind its largest limit that limit. */
-static void add_source(cli_page *page, const char *path, const rc_prediction *prediction)
+void cli_page_costed_source(cli_page *page, const char *path, const rc_prediction *prediction)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     cli_source_note *notes = g_new0(cli_source_note, 2 * prediction->kernel_count + 1);
@@ -185,10 +187,9 @@ static void add_device(cli_page *page, const cli_forecast *forecast, size_t show
     }
     g_autoptr(cli_table) kernels = cli_kernel_table(prediction);
     cli_page_table(page, kernels);
-    if (prediction->flops > 0)
-        add_roofline(page, prediction, device);
+    cli_page_roofline(page, prediction, device);
     add_limit_bars(page, prediction);
-    add_source(page, rc_descriptor_source(forecast->descriptor), prediction);
+    cli_page_costed_source(page, rc_descriptor_source(forecast->descriptor), prediction);
     if (prediction->assumption_count) {
         cli_page_fold_begin(page, true, "Assumptions");
         cli_page_list(page, prediction->assumptions, prediction->assumption_count);

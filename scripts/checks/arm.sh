@@ -1,4 +1,4 @@
-# Everything cross-compiles for aarch64, and the tests that need no other program pass under QEMU.
+# Everything cross-compiles for aarch64, and the microbenchmarks' and model's tests pass under QEMU.
 [ "$(uname -m)" = x86_64 ] || skip "the test stage has covered this processor"
 is_debian || skip "the arm64 libraries are fetched from Debian's archive"
 
@@ -31,4 +31,5 @@ build . build-arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     "-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64;-L;$sysroot" -DCMAKE_C_FLAGS_RELEASE=-O1 \
     -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
     -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON -DROOFCAST_TESTS=ON -DROOFCAST_WERROR=ON
-run_tests build-arm --tests-regex '^(microbench|model/(support|profile|descriptor|analysis|fit))'
+run_tests build-arm --tests-regex \
+    '^(microbench|device/topology|model/(support|profile|descriptor|analysis|workload|predict/cpu))'

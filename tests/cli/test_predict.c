@@ -66,6 +66,27 @@ static void options_reach_the_model(void **state)
     assert_true(result_number(changed, 1, "transfer_s") < result_number(plain, 1, "transfer_s"));
 }
 
+static void stated_power_gives_the_energy(void **state)
+{
+    (void)state;
+    json_t *results =
+        roofcast_results("predict", TRIAD, "-s", "n=1e8", ON_H100, "--cpu-watts", "200");
+    assert_near(result_number(results, 0, "energy_j"), 200 * result_number(results, 0, "total_s"),
+                1e-6);
+    assert_contains(roofcast_exits(2, "predict", TRIAD, "--gpu-watts", "-5").err, "at least");
+}
+
+static void an_anchor_pulls_the_prediction_towards_its_run(void **state)
+{
+    (void)state;
+    double plain_s =
+        result_number(roofcast_results("predict", TRIAD, "-s", "n=8e6", ON_H100), 1, "compute_s");
+    g_autofree char *csv = g_strdup_printf("app,sizes,gpu_s\ntriad,n=8000000,%g\n", 3 * plain_s);
+    json_t *anchored = roofcast_results("predict", TRIAD, "-s", "n=8e6", ON_H100, "--anchor",
+                                        scratch_file("runs.csv", csv));
+    assert_between(result_number(anchored, 1, "compute_s") / plain_s, 1.5, 3.01);
+}
+
 static void data_that_does_not_fit_is_reported_and_not_timed(void **state)
 {
     (void)state;
@@ -144,6 +165,8 @@ int main(void)
         cmocka_unit_test(there_is_one_result_for_each_size_and_device),
         cmocka_unit_test(the_table_is_short_and_explain_adds_the_limits),
         cmocka_unit_test(options_reach_the_model),
+        cmocka_unit_test(stated_power_gives_the_energy),
+        cmocka_unit_test(an_anchor_pulls_the_prediction_towards_its_run),
         cmocka_unit_test(data_that_does_not_fit_is_reported_and_not_timed),
         cmocka_unit_test(mistakes_exit_2_and_name_the_remedy),
         cmocka_unit_test(a_descriptor_predicts_what_its_source_does),
