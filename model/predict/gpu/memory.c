@@ -124,7 +124,7 @@ static void charge_atomic(rc_gpu_launch_model *model, const access_view *a)
                        model->tuning[RC_GPU_ATOMIC_SCALE] * operations / rate, a->node->line);
 }
 
-/* Charges what scattered pieces cost beyond their bytes, and adds the bytes to the counters. */
+/* Charges an access's bytes, or its scattered pieces where those cost more. */
 static void add_memory_traffic(rc_gpu_launch_model *model, const access_view *a, rc_gpu_load *load)
 {
     const rc_gpu *gpu = model->gpu;
@@ -242,8 +242,8 @@ void rc_gpu_charge_memory(rc_gpu_launch_model *model)
         charge_access(model, &view, &model->loads[id]);
     }
     double read = model->counters.memory_read_bytes, written = model->counters.memory_write_bytes;
-    double turnaround_s = rc_gpu_memory_s(gpu, read, written) - rc_gpu_memory_s(gpu, read, 0) -
-                          rc_gpu_memory_s(gpu, 0, written);
+    double turnaround_s =
+        rc_gpu_memory_s(gpu, read, written) - rc_estimate_limit(model->estimate, RC_LIMIT_MEMORY);
     rc_estimate_charge(model->estimate, RC_LIMIT_MEMORY, turnaround_s,
                        instance->region->node->line);
     charge_cooperation(model);
