@@ -177,7 +177,7 @@ void rc_parallelise(rc_descriptor *descriptor)
     rc_tracer_stmts(trace, descriptor->steps);
     descriptor->steps = rewrite(&p, descriptor->steps);
     rc_tracer_destroy(trace);
-    g_free(p.mentions.counts);
+    g_free(p.mentions.of);
 }
 
 typedef struct {
@@ -213,6 +213,6 @@ bool rc_loop_is_independent(const rc_descriptor *descriptor, const rc_stmt *loop
     trace->context = &q;
     rc_tracer_stmts(trace, descriptor->steps);
     rc_tracer_destroy(trace);
-    g_free(q.mentions.counts);
+    g_free(q.mentions.of);
     return q.independent;
 }

@@ -17,27 +17,6 @@ typedef struct {
     rc_verdict *verdict;
 } judge;
 
-static void count_node(const rc_expr *node, void *context)
-{
-    if (node->variable)
-        ((int *)context)[node->variable->id]++;
-}
-
-static bool count_stmt(const rc_stmt *stmt, void *context)
-{
-    rc_mentions *mentions = context;
-    mentions->stmt_count++;
-    rc_stmt_walk_exprs(stmt, count_node, mentions->counts);
-    return true;
-}
-
-rc_mentions rc_mentions_count(const rc_descriptor *descriptor, rc_stmts stmts)
-{
-    rc_mentions mentions = {.counts = g_new0(int, descriptor->variables->len + 1)};
-    rc_stmts_walk(stmts, count_stmt, &mentions);
-    return mentions;
-}
-
 static void find_opaque(const rc_expr *node, void *context)
 {
     if (node->opaque)
@@ -79,14 +58,15 @@ static void judge_control(judge *j)
 
 static bool is_confined(const judge *j, const rc_variable *variable)
 {
-    return j->inside.counts[variable->id] == j->overall.counts[variable->id];
+    return j->inside.of[variable->id].count == j->overall.of[variable->id].count;
 }
 
 /* The statement that reads the scalar after the loop; the loop itself stands for the caller. */
 static const rc_stmt *reader_after(const judge *j, const rc_variable *scalar, bool is_counter)
 {
     const rc_stmt *reader = NULL;
-    if (!is_confined(j, scalar) && rc_algebra_spend(j->trace->algebra, j->overall.stmt_count))
+    if (j->overall.of[scalar->id].carried && !is_confined(j, scalar) &&
+        rc_algebra_spend(j->trace->algebra, 4 * (int64_t)j->overall.stmt_count))
         reader = rc_reader_after(j->trace->descriptor, j->loop, scalar);
     return reader ? reader : scalar->scope == RC_SCOPE_GLOBAL && !is_counter ? j->loop : NULL;
 }
@@ -296,7 +276,7 @@ rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions 
         judge_control(&j);
         if (!verdict->serial_because)
             judge_writes(&j);
-        g_free(inside.counts);
+        g_free(inside.of);
     }
     if (rc_tracer_exhausted(trace))
         verdict->serial_because = "analysing its dependences takes more work than the limit allows";

@@ -2,6 +2,7 @@
 #ifndef RC_ANALYSIS_VERDICT_H
 #define RC_ANALYSIS_VERDICT_H
 
+#include "model/analysis/mentions.h"
 #include "model/analysis/scalars.h"
 #include "model/analysis/symbolic/trace.h"
 
@@ -21,13 +22,6 @@ typedef struct {
     GPtrArray *scratch; /**< Of rc_variable *: arrays that each iteration needs its own of. */
     bool counter_needed_after;
 } rc_verdict;
-
-typedef struct {
-    int *counts; /**< By variable id: how often it is mentioned. Release with g_free(). */
-    int stmt_count;
-} rc_mentions;
-
-rc_mentions rc_mentions_count(const rc_descriptor *descriptor, rc_stmts stmts);
 
 /** Judges `loop`, which the tracer is about to enter. `mentions` covers the whole descriptor. */
 rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions);

@@ -3,8 +3,8 @@
 
 enum {
     /* In units of about 20 ns, or of one scratch allocation; one that lasts costs a unit per 4
-     * bytes. That bounds an analysis at under a second and 150 MB. */
-    FUEL = 25000000,
+     * bytes. That bounds an analysis at under a second and 120 MB. */
+    FUEL = 18000000,
     BYTES_PER_UNIT = 4,
     SCRATCH_UNITS = 3,
 };
