@@ -118,8 +118,7 @@ const char *rc_code_name(const rc_writer *w, const rc_variable *variable)
 {
     if (variable->id < 0)
         return variable->name;
-    return w->spelling && w->spelling[variable->id] ? w->spelling[variable->id]
-                                                    : w->names[variable->id];
+    return w->spelling[variable->id] ? w->spelling[variable->id] : w->names[variable->id];
 }
 
 void rc_code_name_all(rc_writer *w)

@@ -189,6 +189,7 @@ rc_status rc_port_generate(rc_arena *arena, const rc_descriptor *descriptor, rc_
         .taken = taken,
         .derived = derived,
         .record_types = RC_NEW(arena, const char *, descriptor->variables->len),
+        .spelling = RC_NEW(arena, const char *, descriptor->variables->len),
         .unit = &port->usage->host,
     };
     rc_code_name_all(&w);

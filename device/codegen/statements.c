@@ -5,7 +5,7 @@
 static bool declares(const rc_writer *w, const rc_stmt *stmt, const rc_variable *scalar)
 {
     return w->usage->declares[stmt->id] && w->unit->uses[scalar->id].role == RC_ROLE_SCOPED &&
-           !(w->spelling && w->spelling[scalar->id]);
+           !w->spelling[scalar->id];
 }
 
 static bool has_compound_form(rc_operator op)

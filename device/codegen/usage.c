@@ -181,7 +181,8 @@ static void begin_unit(scan *s, rc_unit *unit)
 {
     guint count = s->descriptor->variables->len;
     unit->uses = RC_NEW(s->arena, rc_use, count);
-    s->traces = RC_NEW(s->arena, trace, count);
+    for (guint id = 0; id < count; id++)
+        s->traces[id] = (trace){0};
     s->unit = unit;
 }
 
@@ -272,7 +273,10 @@ const rc_usage *rc_usage_find(rc_arena *arena, const rc_descriptor *descriptor)
     usage->unit_of = RC_NEW(arena, rc_unit *, descriptor->stmt_count);
     usage->declares = RC_NEW(arena, bool, descriptor->stmt_count);
     usage->on_device = RC_NEW(arena, rc_use, descriptor->variables->len);
-    scan s = {.arena = arena, .descriptor = descriptor, .usage = usage};
+    scan s = {.arena = arena,
+              .descriptor = descriptor,
+              .usage = usage,
+              .traces = RC_NEW(arena, trace, descriptor->variables->len)};
     /* Kernels need to know the host's scalars, and the host then which of them kernels take. */
     scan_host(&s);
     rc_stmts_walk(descriptor->steps, scan_kernel, &s);

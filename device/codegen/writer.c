@@ -19,7 +19,8 @@ const rc_variable *rc_code_variable(const rc_writer *w, int id)
 void rc_code_enter(rc_writer *w, const rc_unit *unit)
 {
     w->unit = unit;
-    w->spelling = unit->stmt ? RC_NEW(w->arena, const char *, w->descriptor->variables->len) : NULL;
+    for (guint id = 0; id < w->descriptor->variables->len; id++)
+        w->spelling[id] = NULL;
 }
 
 /* The space at which to end a long line, after a comma or an operator: the least deeply bracketed
@@ -32,6 +33,7 @@ static const char *break_point(const char *text, int room)
         return NULL;
     for (const char *at = text; *at && (at - text <= room || !best); at++) {
         depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+        depth += 2 * ((strncmp(at, "<<<", 3) == 0) - (strncmp(at, ">>>", 3) == 0));
         if (*at != ' ' || at - text < room / 2 || !strchr(",;+-*/%&|?:=<>", at[-1]))
             continue;
         int cost = 3 * depth + (strchr(",;", at[-1]) ? 0 : strchr("*/%", at[-1]) ? 2 : 1);

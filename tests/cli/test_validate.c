@@ -109,11 +109,32 @@ static void a_split_sweeps_the_share(void **state)
     assert_int_equal(json_array_size(run.results), 11);
     assert_near(result_number(run.results, 3, "gpu_share"), 0.3, 1e-12);
     assert_near(result_number(run.results, 3, "bytes_in"), 2 * 8 * 300, 1e-12);
-    assert_between(result_number(json_object_get(run.json, "splits"), 0, "measured_share"), 0, 1);
+    json_t *best = json_object_get(run.json, "splits");
+    for (size_t i = 0; i < 11; i++)
+        assert_true(result_number(best, 0, "measured_s") <=
+                    result_number(run.results, i, "measured_s"));
     assert_contains(roofcast_exits(2, "validate", "apps/streaming/transpose.c", "-s", "n=9",
                                    "--device", "opencl:0", "--split")
                         .err,
                     "transpose.c:");
+}
+
+static void the_predicted_best_share_stands_beside_the_measured_one(void **state)
+{
+    (void)state;
+    const char *path = scratch_file("split.csv", "app,sizes,device,gpu_share,compute_s\n"
+                                                 "nbody,n=100000,cuda:0,0,3\n"
+                                                 "nbody,n=100000,cuda:0,0.5,1\n"
+                                                 "nbody,n=100000,cuda:0,1,2\nnobdy,n=1,cpu,,1\n");
+    command_run run = roofcast_ok("validate", "apps/particles/nbody.c", "--machine", "h100",
+                                  "--measured", path, "--format", "json");
+    json_t *best = json_object_get(run.json, "splits");
+    assert_true(result_number(best, 0, "measured_share") == 0.5);
+    assert_true(result_number(best, 0, "predicted_share") == 1);
+    assert_between(result_number(run.results, 1, "predicted_s") /
+                       result_number(run.results, 0, "predicted_s"),
+                   0.45, 0.65);
+    assert_contains(run.err, "nobdy");
 }
 
 static void the_page_shows_the_errors(void **state)
@@ -143,6 +164,7 @@ int main(void)
         cmocka_unit_test(runs_are_recorded_without_a_profile_and_read_back),
         cmocka_unit_test(exit_statuses_tell_failures_apart),
         cmocka_unit_test(a_split_sweeps_the_share),
+        cmocka_unit_test(the_predicted_best_share_stands_beside_the_measured_one),
         cmocka_unit_test(the_page_shows_the_errors),
         cmocka_unit_test(port_prints_one_file_for_the_target),
     };

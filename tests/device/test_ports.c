@@ -55,14 +55,14 @@ static char *output_of(const char *const *argv)
     return output;
 }
 
-static void check_printed_port(const char *target, const char *flag)
+static void check_printed_port(const char *target, const char *library, const char *flag)
 {
     g_autoptr(rc_descriptor) descriptor = descriptor_from(sample);
     g_autofree char *text = port_text(descriptor, target);
     const char *program = scratch_file("sample", NULL);
-    g_free(output_of((const char *const[]){"cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-o",
-                                           program, scratch_file("port.c", text),
-                                           scratch_file("main.c", driver), flag, "-lm", NULL}));
+    g_free(output_of((const char *const[]){
+        "cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-o", program,
+        scratch_file("port.c", text), scratch_file("main.c", driver), library, flag, "-lm", NULL}));
     g_autofree char *output = output_of((const char *const[]){program, NULL});
     assert_string_equal(output, "332 0 43 6 54 -1");
 }
@@ -70,7 +70,7 @@ static void check_printed_port(const char *target, const char *flag)
 static void the_printed_openmp_port_runs_alone(void **state)
 {
     (void)state;
-    check_printed_port("openmp", "-fopenmp");
+    check_printed_port("openmp", "-fopenmp", "-O2");
 }
 
 static void the_printed_opencl_port_runs_alone(void **state)
@@ -79,7 +79,8 @@ static void the_printed_opencl_port_runs_alone(void **state)
     require_device("opencl:0");
     if (!g_file_test("/usr/include/CL/cl.h", G_FILE_TEST_EXISTS))
         skip();
-    check_printed_port("opencl", "-lOpenCL");
+    check_printed_port("opencl", "-lOpenCL", "-UWIDE_ITEMS");
+    check_printed_port("opencl", "-lOpenCL", "-DWIDE_ITEMS");
 }
 
 static void the_printed_cuda_port_compiles_alone(void **state)
@@ -107,6 +108,19 @@ static void the_cuda_port_is_the_plain_one(void **state)
     assert_contains(text, "double *__restrict__ a");
     assert_contains(text, "__shfl_down_sync");
     assert_contains(text, "if (threadIdx.x == 0) {\n        atomicAdd(&sum_cell[0], sum);");
+}
+
+static void stated_contents_and_unreserved_names_are_kept(void **state)
+{
+    (void)state;
+    g_autoptr(rc_descriptor) descriptor = descriptor_from(
+        "name: kernel\nparameters: [int new, 'int key[new] = uniform(0, new)']\nlocals: [int i]\n"
+        "steps:\n- {kernel: k, for: i = 0; i < new; i++, do: ['key[i] += 1']}\n");
+    g_autofree char *cuda = port_text(descriptor, "cuda"),
+                    *opencl = port_text(descriptor, "opencl");
+    assert_contains(cuda,
+                    "// roofcast: key = uniform(0, new_)\nextern \"C\"\nvoid kernel(int new_,");
+    assert_contains(opencl, "\nvoid kernel(int new, int *key)");
 }
 
 static void every_construct_agrees_with_openmp_on(void **state)
@@ -186,6 +200,7 @@ int main(void)
         {"every_construct_in_cuda", every_construct_agrees_with_openmp_on,
          .initial_state = (char *)"cuda:0"},
         cmocka_unit_test(an_output_that_no_kernel_wrote_is_left_alone),
+        cmocka_unit_test(stated_contents_and_unreserved_names_are_kept),
         cmocka_unit_test(steps_without_code_are_refused_with_their_line),
         cmocka_unit_test(free_text_never_reaches_the_code),
     };
