@@ -18,7 +18,7 @@ static void print_text(const char *format, ...)
     g_string_replace(text, "\\", "\\e", 0);
     g_string_replace(text, "-", "\\-", 0);
     g_string_replace(text, "'", "\\(aq", 0);
-    g_string_replace(text, "\n", "\n\\&", 0);
+    g_string_replace(text, "\n", "\n.br\n\\&", 0);
     printf("\\&%s\n", text->str);
 }
 

@@ -17,7 +17,7 @@ EXAMPLE = ["apps/linear_algebra/gemm.c", "--machine", "h100"]
 COMMANDS = [
     ("devices", ["devices"]),
     ("show", ["show", "h100"]),
-    ("predict", ["predict", *EXAMPLE, "-s", "n=100,1e6"]),
+    ("predict", ["predict", *EXAMPLE, "-s", "n=100,4000"]),
     ("advise", ["advise", *EXAMPLE, "-s", "n=100,4000"]),
     ("validate", ["validate", *EXAMPLE, "--measured", "validation/data/h100/times.csv"]),
 ]
