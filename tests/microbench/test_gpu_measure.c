@@ -90,6 +90,7 @@ static void no_doubles_a_wrong_timer_and_a_crash_cost_only_their_figures(void **
     (void)state;
     stand_in_opencl();
     stand_in_order("MAX_ALLOCATION", "3000000");
+    stand_in_order("AS_GPU", "1"); /* Then blocks share their tiles, as they do on one. */
     stand_in_order("NO_F64", "1");
     stand_in_order("TIMER_SPEED", "40");
     stand_in_order("random_read_4B", "crash");
@@ -99,6 +100,7 @@ static void no_doubles_a_wrong_timer_and_a_crash_cost_only_their_figures(void **
     check_note(ceilings, "about", "warning", "the host's clock was used");
     check_note(ceilings, "random", "read_4B", "crashed (Segmentation fault)");
     assert_non_null(figure(ceilings, "op_rate", "fma_f32"));
+    assert_non_null(figure(ceilings, "sweep_read", "all_blocks"));
     assert_non_null(figure(ceilings, "latency", "pointer_chase"));
     assert_non_null(figure(ceilings, "transfer", "both_ways_pinned"));
 }

@@ -26,6 +26,8 @@ int clGetDeviceInfo(void *device, uint32_t name, size_t size, void *value, size_
         return result;
     if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && ordered("MAX_ALLOCATION", 0))
         *(uint64_t *)value = ordered("MAX_ALLOCATION", 0);
+    if (name == CL_DEVICE_TYPE && ordered("AS_GPU", 0))
+        *(uint64_t *)value = CL_DEVICE_TYPE_GPU;
     if (name == CL_DEVICE_EXTENSIONS && ordered("NO_F64", 0))
         g_strlcpy(value, "cl_khr_byte_addressable_store", size);
     return result;
