@@ -286,7 +286,7 @@ GArray *rc_moves_plan(rc_arena *arena, const rc_descriptor *descriptor)
         return moves;
     rc_tracer *trace = rc_tracer_create(descriptor, RC_TRACER_EXACT);
     rc_traced_list steps = rc_tracer_stmts(trace, descriptor->steps);
-    g_autofree usage *usages = g_new0(usage, descriptor->stmt_count + 1);
+    usage *usages = RC_NEW(trace->algebra->arena, usage, descriptor->stmt_count);
     for (guint id = 0; id < descriptor->variables->len; id++) {
         const rc_variable *array = rc_descriptor_variable(descriptor, id);
         if (array->rank > 0 && array->scope <= RC_SCOPE_LOCAL)

@@ -259,7 +259,7 @@ rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions 
                             .kept = rc_arena_pointers(arena),
                             .scratch = rc_arena_pointers(arena)};
     if (rc_algebra_spend(trace->algebra, descriptor->variables->len / 8)) {
-        g_autofree bool *written = g_new0(bool, descriptor->variables->len);
+        bool *written = g_new0(bool, descriptor->variables->len);
         rc_mentions inside = rc_mentions_count(descriptor, loop->body);
         g_autoptr(GPtrArray) earlier = g_ptr_array_new();
         g_autoptr(GPtrArray) later = g_ptr_array_new();
@@ -277,6 +277,7 @@ rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions 
         if (!verdict->serial_because)
             judge_writes(&j);
         g_free(inside.of);
+        g_free(written);
     }
     if (rc_tracer_exhausted(trace))
         verdict->serial_because = "analysing its dependences takes more work than the limit allows";

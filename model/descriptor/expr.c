@@ -219,17 +219,20 @@ const rc_expr *rc_expr_replace(rc_arena *arena, const rc_expr *expr,
     const rc_expr *replacement = replace(expr, context);
     if (replacement)
         return rc_expr_cast(arena, expr->type, replacement, true);
-    if (expr->operand_count == 0)
-        return expr;
-    g_autofree const rc_expr **operands = g_new0(const rc_expr *, expr->operand_count);
     const rc_expr *field_index =
         expr->field_index ? rc_expr_replace(arena, expr->field_index, replace, context) : NULL;
-    bool changed = field_index != expr->field_index;
+    const rc_expr **changed = NULL;
     for (int i = 0; i < expr->operand_count; i++) {
-        operands[i] = rc_expr_replace(arena, expr->operands[i], replace, context);
-        changed |= operands[i] != expr->operands[i];
+        const rc_expr *operand = rc_expr_replace(arena, expr->operands[i], replace, context);
+        if (!changed && operand != expr->operands[i])
+            changed =
+                rc_arena_copy(arena, expr->operands, (size_t)expr->operand_count, sizeof operand);
+        if (changed)
+            changed[i] = operand;
     }
-    return changed ? rc_expr_rebuild(arena, expr, operands, field_index) : expr;
+    if (!changed && field_index == expr->field_index)
+        return expr;
+    return rc_expr_rebuild(arena, expr, changed ? changed : expr->operands, field_index);
 }
 
 bool rc_expr_equal(const rc_expr *a, const rc_expr *b)

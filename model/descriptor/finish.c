@@ -274,7 +274,7 @@ static void check_stmts(checker *c, rc_stmts stmts, const enclosing *around)
         rc_stmt *stmt = stmts.items[i];
         enclosing here = {.stmt = stmt, .outer = around, .depth = 1};
         if (around) {
-            bool chained = rc_stmt_else_if(around->stmt) == stmt;
+            bool chained = stmt->kind == RC_STMT_IF && rc_stmt_else_if(around->stmt) == stmt;
             here.depth = around->depth + !chained;
             here.branches = around->branches + chained;
         }
@@ -304,7 +304,7 @@ static void check_stmts(checker *c, rc_stmts stmts, const enclosing *around)
 rc_status rc_descriptor_finish(rc_descriptor *descriptor, rc_error *err)
 {
     g_autoptr(GHashTable) kernel_names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree int *steering = g_new0(int, descriptor->variables->len + 1);
+    int *steering = RC_NEW(descriptor->arena, int, descriptor->variables->len);
     checker c = {
         .descriptor = descriptor, .kernel_names = kernel_names, .steering = steering, .err = err};
     g_hash_table_remove_all(descriptor->by_name);

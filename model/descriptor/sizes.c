@@ -151,7 +151,7 @@ static void trace_declaration(tracer *t, const rc_variable *variable)
 /* Whether the contents of an array reach flow `start`. */
 static bool follows_data(const tracer *t, int start)
 {
-    g_autofree bool *seen = g_new0(bool, t->descriptor->variables->len);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(int));
     g_array_append_val(stack, start);
     for (guint next = 0; next < stack->len; next++) {
@@ -160,9 +160,8 @@ static bool follows_data(const tracer *t, int start)
             const rc_variable *source = g_ptr_array_index(sources, i);
             if (source->rank > 0)
                 return true;
-            if (!seen[source->id])
+            if (g_hash_table_add(seen, (rc_variable *)source))
                 g_array_append_val(stack, source->id);
-            seen[source->id] = true;
         }
     }
     return false;
