@@ -3,11 +3,14 @@
 #include <math.h>
 
 #include "model/predict/cpu/instruction.h"
+#include "model/predict/cpu/vectorise.h"
 #include "model/workload/path.h"
 
 enum {
     DEEPEST_CHAIN = 256 /**< Operations followed back from one value. */
 };
+
+static const double ANTICIPATED_MISS_WEIGHT = 0.3;
 
 struct rc_chains {
     const rc_core *core;
@@ -15,6 +18,7 @@ struct rc_chains {
     const rc_access_cost *costs;
     double *span_s, *carried_s; /**< By loop id. */
     double miss_weight;
+    bool spills;        /**< The loop at hand makes calls. */
     GHashTable *delays; /**< Within one query: from rc_node * to a double. */
 };
 
@@ -50,6 +54,9 @@ static double path_latency(const rc_node *node, void *context)
 static double carried_latency(const rc_node *node, void *context)
 {
     const rc_chains *chains = context;
+    /* No real register survives a call, so a carried value goes through the stack. */
+    if (node->kind == RC_NODE_SET && chains->spills && rc_type_is_real(node->args[0]->type))
+        return chains->core->store_forward_s;
     return node->kind == RC_NODE_LOOP ? chains->carried_s[node->loop->id]
                                       : path_latency(node, context);
 }
@@ -86,7 +93,17 @@ static double delay_between_s(rc_chains *chains, const rc_node *source, const rc
 
 double rc_chains_ready_s(rc_chains *chains, const rc_node *node)
 {
-    return delay_between_s(chains, NULL, node);
+    /* Unless an address hangs on earlier iterations, even a wrong path starts the right misses. */
+    const rc_loop *loop = node->block->loop;
+    bool chases = false;
+    for (guint i = 0; loop && i < loop->carried->len; i++) {
+        const rc_carried *carried = &g_array_index(loop->carried, rc_carried, i);
+        chases |= carried->steers && !carried->additive;
+    }
+    chains->miss_weight = chases ? 1 : ANTICIPATED_MISS_WEIGHT;
+    double ready_s = delay_between_s(chains, NULL, node);
+    chains->miss_weight = 1;
+    return ready_s;
 }
 
 /** Whether another store in the loop may overlap the element, so that it must be loaded again. */
@@ -184,6 +201,13 @@ static void find_selection(const rc_node *node, void *context)
     rc_code_walk(code, found->loop->node->body, follow_selected, found);
 }
 
+static void find_call(const rc_node *node, void *context)
+{
+    rc_chains *chains = context;
+    chains->spills |=
+        node->kind == RC_NODE_OPAQUE || rc_node_calls_library(node, &chains->core->build);
+}
+
 rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop, double miss_weight)
 {
     const rc_instance *instance = chains->code->instance;
@@ -194,6 +218,8 @@ rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop, double m
     chains->miss_weight = 1;
     if (loop->carried->len > 0) {
         timing.latency = carried_latency;
+        chains->spills = false;
+        rc_code_walk(chains->code, body, find_call, chains);
         double four_s = rc_block_path(instance, body, 4, &timing);
         selection found = {.chains = chains, .loop = loop};
         rc_code_walk(chains->code, body, find_selection, &found);

@@ -37,7 +37,7 @@ double rc_code_executions(const rc_code *code, const rc_block *block)
     const rc_loop_code *plan = rc_code_at(code, block);
     if (plan->axis)
         block = block->loop->node->body; /* Vector code runs both sides of a branch. */
-    else if (plan->collapsed && block == block->loop->node->body)
+    else if (plan->collapsed && block->loop->parallel && block == block->loop->node->body)
         block = innermost_range(code->instance->region)->node->body;
     return rc_instance_executions(code->instance, block);
 }

@@ -7,8 +7,10 @@
 #include "model/workload/workload.h"
 
 typedef struct {
-    bool unrolled;  /**< Completely, so it costs no counting and no branch. */
-    bool collapsed; /**< Merged with other parallel loops: indices are recomputed each time. */
+    bool unrolled; /**< Completely, so it costs no counting and no branch. */
+    /** Merged with other parallel loops, or unrolled into them: indices are recomputed each time.
+     */
+    bool collapsed;
     /** The loop whose iterations fill the lanes: this one, one around it, or NULL if scalar. */
     const rc_loop *axis;
     double lanes;

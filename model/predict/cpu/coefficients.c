@@ -9,5 +9,5 @@ const rc_coefficient rc_cpu_coefficients[RC_CPU_COEFFICIENT_COUNT] = {
     [RC_CPU_CORE_OVERLAP] = {"core_overlap", .fallback = 4, .low = 1, .high = 16},
     [RC_CPU_MEMORY_OVERLAP] = {"memory_overlap", .fallback = 2, .low = 1, .high = 16},
     [RC_CPU_WINDOW_SCALE] = {"window_scale", .fallback = 1, .low = 0.25, .high = 4},
-    [RC_CPU_PARALLEL_MISSES] = {"parallel_misses", .fallback = 10, .low = 1, .high = 64},
+    [RC_CPU_PARALLEL_MISSES] = {"parallel_misses", .fallback = 14, .low = 1, .high = 64},
 };

@@ -9,7 +9,7 @@
  *  physical address, so some of their sets fill early, and they keep part of an oversized set. */
 static const double L1_SHARPNESS = 8, OUTER_SHARPNESS = 3, TLB_SHARPNESS = 4;
 /** Lines at the start of a contiguous piece that miss before the prefetcher has caught on. */
-static const double TRAINING_LINES = 1;
+static const double TRAINING_LINES = 1, TRACKED_STREAMS = 32;
 static const double CROWDED_SET_COST = 2.5;
 /** Where no column walk was measured: regular walks overlap and find their tables in the cache. */
 static const double STRIDED_WALKS_PER_MISS = 8;
@@ -68,14 +68,19 @@ double rc_random_access_s(const rc_core *core, double bytes, bool writes)
            sqrt(fmax(time_s * time_s - overhead_s * overhead_s, 0));
 }
 
-/** The stride in the innermost loop that moves the access. */
+/** The innermost loop that moves the access, or NULL. */
+static const rc_loop *leading_loop(const rc_code *code, const rc_access *access)
+{
+    const rc_loop *loop = access->node->block->loop;
+    while (loop && rc_code_stats(code, access)->stride_bytes[loop->depth] == 0)
+        loop = loop->parent;
+    return loop && loop->node->body->region ? loop : NULL;
+}
+
 static double leading_stride(const rc_code *code, const rc_access *access)
 {
-    const rc_access_stats *stats = rc_code_stats(code, access);
-    for (const rc_loop *loop = access->node->block->loop; loop; loop = loop->parent)
-        if (stats->stride_bytes[loop->depth] != 0)
-            return stats->stride_bytes[loop->depth];
-    return 0;
+    const rc_loop *loop = leading_loop(code, access);
+    return loop ? rc_code_stats(code, access)->stride_bytes[loop->depth] : 0;
 }
 
 bool rc_access_is_scattered(const rc_code *code, const rc_access *access)
@@ -217,7 +222,24 @@ static double crowded_set_factor(const hierarchy *memory, const rc_access *acces
 {
     const rc_cpu_level *l1 = &memory->core->cpu->caches[0];
     double way_bytes = l1->capacity_bytes.value / l1->ways.value;
-    return fmod(leading_stride(memory->code, access), way_bytes / 2) == 0 ? CROWDED_SET_COST : 1;
+    double stride = leading_stride(memory->code, access);
+    return stride != 0 && fmod(stride, way_bytes / 2) == 0 ? CROWDED_SET_COST : 1;
+}
+
+/** The share of its misses that no prefetcher foresees: the starts of contiguous pieces, and every
+ *  other line where a loop advances more streams, each on its own page, than a prefetcher tracks.
+ */
+static double unforeseen_share(const hierarchy *memory, const rc_access *access,
+                               const rc_traffic *traffic)
+{
+    const rc_cpu_topology *topology = &memory->core->cpu->topology;
+    double share = fmin(1, TRAINING_LINES * topology->line_bytes.value / traffic->stream_bytes);
+    const rc_loop *loop = leading_loop(memory->code, access);
+    if (!loop)
+        return share;
+    double pages = fmin(1, fabs(leading_stride(memory->code, access)) / topology->page_bytes.value);
+    double streams = pages * rc_instance_trips(memory->code->instance, loop);
+    return fmax(share, pages * (1 - rc_cache_retention(streams, TRACKED_STREAMS, 2)) / 2);
 }
 
 static void cost_streams(const hierarchy *memory, int level)
@@ -240,7 +262,7 @@ static void cost_streams(const hierarchy *memory, int level)
         double byte_s = ((1 - updated) * stream_s + updated * update_s) * relief(memory, level);
         if (level == core->cpu->cache_count)
             byte_s *= remote_factor(memory, access);
-        double unforeseen = fmin(1, TRAINING_LINES * line_bytes / traffic->stream_bytes);
+        double unforeseen = unforeseen_share(memory, access, traffic);
         charge(memory, access, rc_level_limit(core->cpu, level), bytes * (1 - unforeseen) * byte_s);
         double own_miss_s =
             level < core->cpu->cache_count ? miss_s * crowded_set_factor(memory, access) : miss_s;
@@ -315,6 +337,11 @@ static company find_company(const rc_code *code, const rc_access *access)
         }
     }
     return found;
+}
+
+bool rc_access_follows(const rc_code *code, const rc_access *access)
+{
+    return find_company(code, access).follows;
 }
 
 /** Random accesses follow the measured curves, which include the TLB and the usable capacities. */

@@ -30,6 +30,9 @@ double rc_level_retention(const rc_core *core, int level, double bytes);
 /** The name of the limit for streams from `level`, which is beyond L1. */
 const char *rc_level_limit(const rc_cpu *cpu, int level);
 
+/** Whether an earlier scattered access has just fetched its line. */
+bool rc_access_follows(const rc_code *code, const rc_access *access);
+
 /** Whether its address follows no pattern that a prefetcher could learn. */
 bool rc_access_is_scattered(const rc_code *code, const rc_access *access);
 

@@ -78,7 +78,8 @@ static rc_atomic_cost cost_atomic(const rc_core *core, const rc_code *code, cons
 {
     const rc_access_stats *stats = rc_code_stats(code, access);
     bool real = rc_type_is_real(access->field ? access->field->type : access->array->type);
-    if (private_bytes(core, code, access) >= core->cpu->topology.line_bytes.value)
+    if (private_bytes(core, code, access) >= core->cpu->topology.line_bytes.value ||
+        rc_access_follows(code, access))
         return (rc_atomic_cost){uncontended_s(core, real), 0};
     if (stats->tier_count == 0)
         return rc_atomic_cost_at(core, fmax(1, stats->span_bytes / access->bytes), real);

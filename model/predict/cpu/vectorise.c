@@ -190,14 +190,41 @@ static const char *survey_arithmetic(survey *found, const rc_node *node)
     return call_obstacle(node, build);
 }
 
+/** The search for a use of a sum before it is complete. */
+typedef struct {
+    int slot;
+    bool found;
+} observer;
+
+static bool is_partial_sum(const rc_node *node, int slot)
+{
+    for (; is_sum(node) || node->kind == RC_NODE_CAST; node = node->args[0])
+        if (node->args[1] && node->args[1]->kind == RC_NODE_GET && node->args[1]->slot == slot)
+            return true;
+    return node->kind == RC_NODE_GET && node->slot == slot;
+}
+
+static void find_observer(const rc_node *node, void *context)
+{
+    observer *search = context;
+    if (is_partial_sum(node, search->slot) || node->kind == RC_NODE_SET)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(node->args); i++)
+        search->found |= node->args[i] && is_partial_sum(node->args[i], search->slot);
+}
+
 /** Whether an assignment to a carried scalar is a reduction that lanes can share. */
 static bool reduces(const survey *found, const rc_node *set, const rc_carried *carried)
 {
     const rc_node *value = set->args[0];
     bool free_order =
         !rc_type_is_real(carried->type) || found->directed || found->code->build->reassociates;
-    if (carried->additive)
-        return !carried->steers || !is_conditional(set->block);
+    if (carried->additive) {
+        observer search = {.slot = set->slot};
+        rc_code_walk(found->code, found->loop->node->body, find_observer, &search);
+        bool steps_evenly = value->linear && !is_conditional(set->block);
+        return steps_evenly || !search.found;
+    }
     if (value->kind == RC_NODE_OPERATOR && value->op != RC_OP_DIVIDE && value->args[1])
         for (int i = 0; i < 2; i++)
             if (value->args[i]->kind == RC_NODE_GET && value->args[i]->slot == set->slot)
@@ -359,8 +386,10 @@ void rc_vectorise(rc_code *code, const rc_loop *loop)
                     .loop = loop,
                     .directed = has_simd_directive(code, loop),
                     .narrowest_bytes = sizeof(double)};
-    if (plan->unrolled && !found.directed)
+    if (plan->unrolled && !found.directed) {
+        plan->collapsed = outer->collapsed;
         return;
+    }
     found.obstacle = form_obstacle(&found);
     rc_code_walk(code, loop->node->body, visit_node, &found);
     if (found.inner_loops > 1)
