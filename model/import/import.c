@@ -6,6 +6,11 @@
 #include "model/support/file.h"
 #include "model/support/table.h"
 
+/* Leaves room for a program's own output above a profiler's. */
+enum {
+    RECOGNISED_BYTES = 4 << 20
+};
+
 typedef struct {
     const char *name, *kind;
     const char *pattern; /**< Matches within some line of such a file, in any letter case. */
@@ -29,8 +34,9 @@ typedef struct {
 
 static rc_status recognise(const rc_import_file *file, const format **out, rc_error *err)
 {
+    g_autofree char *start = g_strndup(file->text, RECOGNISED_BYTES);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (g_regex_match_simple(formats[i].pattern, file->text,
+        if (g_regex_match_simple(formats[i].pattern, start,
                                  G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0)) {
             *out = &formats[i];
             return RC_OK;
