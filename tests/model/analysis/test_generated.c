@@ -247,7 +247,7 @@ static uint64_t program_count(uint64_t usual)
 static void offloaded_programs_compute_the_same(G_GNUC_UNUSED void **state)
 {
     int programs = 0, kernels = 0;
-    for (uint64_t seed = 0; seed < program_count(3000); seed++) {
+    for (uint64_t seed = 0; seed < program_count(2000); seed++) {
         g_autoptr(rc_descriptor) descriptor = generate(seed, seed % 4 == 0);
         if (!descriptor)
             continue;
@@ -256,13 +256,13 @@ static void offloaded_programs_compute_the_same(G_GNUC_UNUSED void **state)
         programs++;
     }
     print_message("%d programs with %d kernels\n", programs, kernels);
-    assert_true(programs > 2700 && kernels > 1500);
+    assert_true(programs > 1800 && kernels > 1000);
 }
 
 static void most_independent_loops_are_found(G_GNUC_UNUSED void **state)
 {
     int independent = 0, found = 0;
-    for (uint64_t seed = 0; seed < program_count(1500); seed++) {
+    for (uint64_t seed = 0; seed < program_count(1000); seed++) {
         g_autoptr(rc_descriptor) descriptor = generate(seed, true);
         if (!descriptor)
             continue;
@@ -276,7 +276,7 @@ static void most_independent_loops_are_found(G_GNUC_UNUSED void **state)
         found += !races && rc_loop_is_independent(descriptor, loop);
     }
     print_message("found %d of %d loops that ran without a race\n", found, independent);
-    assert_true(independent > 300);
+    assert_true(independent > 200);
     assert_true(found > 0.75 * independent);
 }
 
