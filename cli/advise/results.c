@@ -86,7 +86,11 @@ static void add_result(json_t *results, const cli_counsel *counsel, size_t case_
     cli_set_text(result, "choice", advice->choice);
     cli_set_number(result, "cpu_s", advice->cpu->time_s);
     cli_set_number(result, "gpu_s", gpu ? gpu->time_s : NAN);
-    cli_set_number(result, "both_s", both ? both->time_s : NAN);
+    /* Where the loops can be split but no share gains, the best share is all on one device. */
+    cli_set_number(result, "both_s",
+                   both                  ? both->time_s
+                   : advice->share_count ? advice->best->time_s
+                                         : NAN);
     cli_set_number(result, "one_off_s", gpu && gpu->fits ? gpu->one_off_s : NAN);
     cli_set_number(result, "gpu_share", both ? both->gpu_share : advice->best->gpu_share);
     cli_set_bool(result, "close_call", advice->close_call);

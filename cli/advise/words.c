@@ -31,7 +31,7 @@ size_t cli_counsel_best_machine(const cli_counsel *counsel, size_t case_index)
 static char *plan_phrase(const rc_plan *plan)
 {
     if (plan->kind == RC_PLAN_GPU)
-        return g_strdup_printf("the GPU (%s)", plan->device);
+        return g_strdup_printf("the GPU %s", plan->device);
     if (plan->kind < RC_PLAN_GPU)
         return g_strdup("the CPU");
     return g_strdup_printf("%s (%s)", g_str_equal(plan->choice, "both") ? "both" : "the GPUs",
@@ -114,10 +114,14 @@ GPtrArray *cli_advice_remarks(const rc_advice *advice)
         g_ptr_array_add(remarks, about_curve(advice->curves[i]));
     if (gpu && gpu->fits && gpu->prediction->launches > 0)
         add_gpu_remarks(remarks, advice);
-    if (advice->both && advice->both != advice->best)
+    if (advice->both && advice->both->time_s < advice->best->time_s)
         g_ptr_array_add(
             remarks,
-            g_strdup("Using both gains less than a quarter, which seldom repays the code."));
+            g_strdup_printf("Using both could gain a further %s, too little to be sure of%s.",
+                            cli_factor(advice->best->time_s / advice->both->time_s).text,
+                            advice->both->kind == RC_PLAN_SPLIT
+                                ? "; `roofcast validate --split` measures it"
+                                : ""));
     for (size_t i = 0; i < advice->note_count; i++)
         g_ptr_array_add(remarks, g_strdup_printf("Note: %s.", advice->notes[i]));
     return remarks;

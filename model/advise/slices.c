@@ -14,11 +14,20 @@ typedef struct {
     int64_t first, end;
 } stretch;
 
-const char *rc_region_obstacle(rc_arena *arena, const rc_region *region)
+const char *const *rc_split_obstacles(rc_arena *arena, const rc_workload *workload)
 {
-    if (!region->kernel || region->kernel->counts)
-        return NULL;
-    return rc_split_obstacle(arena, region->node->stmt);
+    const GPtrArray *regions = workload->graph->regions;
+    const GArray *splits = rc_split_kernels(arena, workload->binding, 0.5);
+    const char **obstacles = RC_NEW(arena, const char *, regions->len);
+    for (guint id = 0; id < regions->len; id++) {
+        const rc_region *region = g_ptr_array_index(regions, id);
+        for (guint k = 0; k < splits->len; k++) {
+            const rc_split *split = &g_array_index(splits, rc_split, k);
+            if (split->stmt == region->node->stmt && !region->kernel->counts)
+                obstacles[id] = split->obstacle;
+        }
+    }
+    return obstacles;
 }
 
 static gint compare_stretches(gconstpointer left, gconstpointer right)

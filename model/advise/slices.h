@@ -16,7 +16,7 @@ rc_slice_traffic rc_slice_traffic_of(rc_arena *arena, const rc_workload *workloa
                                      const rc_profiled_device *gpu, double share, bool pinned,
                                      double calls);
 
-/** Why a kernel cannot be split, or NULL; NULL for serial code too. */
-const char *rc_region_obstacle(rc_arena *arena, const rc_region *region);
+/** By region id: why a kernel cannot be split at these sizes, or NULL; NULL for serial code too. */
+const char *const *rc_split_obstacles(rc_arena *arena, const rc_workload *workload);
 
 #endif

@@ -60,9 +60,9 @@ static void add_plan(rc_adviser *a, const rc_sharing *sharing, double share)
                                   sharing->gpus[g]->name);
     rc_draft draft = rc_draft_begin(
         a, RC_PLAN_SPLIT, rc_arena_printf(a->arena, "%s, split", devices), sharing->gpus[0]->name);
-    /* The best share balances the sides, so an error on either moves the time by its own part. */
-    double factor = pow(rc_interval_factor(a->host, false), 1 - share) *
-                    pow(rc_interval_factor(sharing->gpus[0], false), share);
+    /* The share is fixed in advance, so a side that is slower than predicted holds up the whole. */
+    double factor = fmax(share < 1 ? rc_interval_factor(a->host, false) : 1,
+                         rc_interval_factor(sharing->gpus[0], false));
     for (guint id = 0; id < regions->len; id++) {
         const rc_region *region = g_ptr_array_index(regions, id);
         bool parallel = rc_region_is_parallel(region);
@@ -88,10 +88,11 @@ static void add_plan(rc_adviser *a, const rc_sharing *sharing, double share)
 static bool note_obstacles(rc_adviser *a)
 {
     const GPtrArray *regions = a->workload->graph->regions;
+    const char *const *obstacles = rc_split_obstacles(a->arena, a->workload);
     bool any_splits = false;
     for (guint id = 0; id < regions->len; id++) {
         const rc_region *region = g_ptr_array_index(regions, id);
-        const char *obstacle = rc_region_obstacle(a->arena, region);
+        const char *obstacle = obstacles[id];
         any_splits |= rc_region_is_parallel(region) && !obstacle;
         if (obstacle)
             g_ptr_array_add(a->notes, rc_arena_printf(a->arena, "line %d: %s cannot be split: %s",

@@ -7,6 +7,13 @@
 /* Using several devices takes more code than using one, so it must gain this much to be chosen. */
 static const double WORTH_SHARING = 1.25;
 
+/* A split must also still win at the slow end of its interval. */
+static double margin(const rc_plan *plan)
+{
+    return fmax(WORTH_SHARING,
+                plan->kind == RC_PLAN_SPLIT ? plan->interval_s[1] / plan->time_s : 1);
+}
+
 static const rc_component *largest_component(const rc_plan *plan)
 {
     const rc_component *largest = NULL;
@@ -26,7 +33,7 @@ static const char *why_not_gpu(rc_adviser *a)
     if (!gpu->fits)
         return "the data does not fit in the GPU's memory";
     const rc_component *part = largest_component(gpu);
-    long percent = lround(100 * part->time_s / gpu->time_s);
+    long percent = (long)(100 * part->time_s / gpu->time_s);
     if (strcmp(part->kind, "kernel") == 0)
         return rc_arena_printf(a->arena, "on the GPU, %s (line %d) is limited by %s", part->name,
                                part->line, gpu->prediction->bound);
@@ -107,7 +114,8 @@ void rc_add_verdict(rc_adviser *a)
             rc_plan_cost(a, plan) < fmin(rc_plan_cost(a, advice->both), rc_plan_cost(a, single)))
             advice->both = plan;
     }
-    bool shares = WORTH_SHARING * rc_plan_cost(a, advice->both) < rc_plan_cost(a, single);
+    bool shares = advice->both &&
+                  margin(advice->both) * rc_plan_cost(a, advice->both) < rc_plan_cost(a, single);
     advice->best = shares ? advice->both : single;
     advice->rival = advice->best != advice->cpu ? advice->cpu : offloads ? advice->gpu : NULL;
     if (advice->rival && !advice->rival->fits)

@@ -78,10 +78,10 @@ static double duplex_s(const rc_adviser *a, const rc_profiled_device *gpu)
 static double overlapped_s(const rc_adviser *a, const rc_profiled_device *gpu, double pinned_s)
 {
     const rc_workload *workload = a->workload;
+    const char *const *obstacles = rc_split_obstacles(a->arena, workload);
     for (guint i = 0; i < workload->instances->len; i++) {
         const rc_instance *instance = rc_workload_instance(workload, i);
-        if (instance->runs > 1 || !instance->region->kernel ||
-            rc_region_obstacle(a->arena, instance->region))
+        if (instance->runs > 1 || !instance->region->kernel || obstacles[instance->region->id])
             return NAN;
     }
     double part = 1.0 / OVERLAP_CHUNKS, compute_s = a->advice->gpu->prediction->compute_s;

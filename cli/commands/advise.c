@@ -1,0 +1,128 @@
+/* roofcast advise: CPU, GPU or both. */
+#include "cli/advise/counsel.h"
+#include "cli/anchors.h"
+
+static void destroy_advice(gpointer advice)
+{
+    rc_advice_destroy(advice);
+}
+
+static rc_status read_options(const cli_args *args, rc_advise_options *options, rc_error *err)
+{
+    int goal = 0;
+    *options = (rc_advise_options){.predict = {.threads = args->threads,
+                                               .cflags = args->cflags,
+                                               .pinned = cli_flag(args, "pinned"),
+                                               .cpu_watts = args->cpu_watts,
+                                               .gpu_watts = args->gpu_watts},
+                                   .count_one_off = cli_flag(args, "one-off")};
+    rc_status status =
+        cli_choice(args, "goal", (const char *const[]){"time", "energy", NULL}, &goal, err);
+    options->least_energy = goal == 1;
+    return status == RC_OK ? cli_number(args, "calls", 1, 1e18, &options->calls, err) : status;
+}
+
+/* Each machine considers its CPU, and those of the selected GPUs that it has. */
+static rc_status advise_on(cli_counsel *counsel, size_t case_index, size_t machine, rc_error *err)
+{
+    const cli_machines *machines = counsel->machines;
+    g_autoptr(GPtrArray) devices = g_ptr_array_new();
+    g_ptr_array_add(devices, (gpointer) "cpu");
+    for (size_t t = 0; t < machines->target_count; t++)
+        if (machines->targets[t].profile == machines->profiles[machine])
+            g_ptr_array_add(devices, (gpointer)machines->targets[t].device->device);
+    rc_advise_options options = *counsel->options;
+    options.devices = (const char *const *)devices->pdata;
+    options.device_count = devices->len;
+    options.brief = case_index + 1 < counsel->sweep->case_count;
+    rc_advice *advice = NULL;
+    rc_status status =
+        rc_advise(counsel->descriptor, cli_sweep_case(counsel->sweep, case_index),
+                  counsel->sweep->size_count, machines->profiles[machine], &options, &advice, err);
+    g_ptr_array_add(counsel->advice, advice);
+    return status;
+}
+
+static rc_status advise_all(cli_counsel *counsel, rc_error *err)
+{
+    const cli_sweep *sweep = counsel->sweep;
+    rc_status status = RC_OK;
+    for (size_t c = 0; c < sweep->case_count && status == RC_OK; c++) {
+        g_autofree char *sizes = cli_sizes_text(cli_sweep_case(sweep, c), sweep->size_count);
+        if (c > 0)
+            cli_progress((double)c / sweep->case_count, sizes, NULL);
+        for (size_t m = 0; m < counsel->machines->count && status == RC_OK; m++)
+            status = advise_on(counsel, c, m, err);
+        if (status != RC_OK && c > 0)
+            cli_error_set(err, "%s (at %s)", err->message, sizes);
+    }
+    cli_progress_end();
+    return status;
+}
+
+static rc_status run(const cli_args *args, rc_error *err)
+{
+    g_autoptr(rc_descriptor) descriptor = NULL;
+    g_autoptr(cli_machines) machines = NULL;
+    g_autoptr(GArray) anchors = NULL;
+    rc_advise_options options;
+    rc_status status = read_options(args, &options, err);
+    if (status == RC_OK)
+        status = rc_descriptor_load(args->inputs[0], &args->source, &descriptor, err);
+    if (status == RC_OK)
+        status = cli_machines_load(args, &machines, err);
+    if (status == RC_OK)
+        status = cli_anchors_load(args, descriptor, machines, &anchors, err);
+    if (status != RC_OK)
+        return status;
+    options.anchors = (const rc_anchor *)anchors->data;
+    options.anchor_count = anchors->len;
+
+    g_autoptr(GPtrArray) advice = g_ptr_array_new_with_free_func(destroy_advice);
+    cli_counsel counsel = {descriptor, &args->sizes, machines, &options, advice};
+    status = advise_all(&counsel, err);
+    if (status != RC_OK)
+        return status;
+    if (args->format == CLI_TABLE) {
+        cli_counsel_print(&counsel, cli_flag(args, "explain"));
+    } else {
+        g_autoptr(json_t) results = cli_counsel_results(&counsel);
+        cli_print_results(args->format, results, NULL);
+    }
+    return args->html ? cli_counsel_save_page(&counsel, args->html, err) : RC_OK;
+}
+
+const cli_command cli_command_advise = {
+    .name = "advise",
+    .summary = "Say whether to run a function on the CPU, the GPU or both",
+    .operands = "INPUT",
+    .details =
+        "Compares the code as written, on all CPU cores, on each GPU with its copies, and shared "
+        "between them. Says where the time goes, where the choice flips, and which changes would "
+        "pay most. Several machines are ranked. The code is never run.",
+    .examples =
+        (const char *const[]){
+            "roofcast advise apps/stencils/jacobi2d.c -s n=4096 -s steps=100 --machine h100",
+            "roofcast advise apps/streaming/triad.c -s n=1e7 --machine h100 --calls 100 --html "
+            "triad.html",
+            "roofcast advise apps/particles/nbody.c -s n=1e5 --machine a100 --machine l4 --goal "
+            "energy --cpu-watts 250",
+            NULL},
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .groups = CLI_SIZES | CLI_SOURCE | CLI_MACHINES | CLI_DEVICES | CLI_THREADS | CLI_COMPILER |
+              CLI_POWER | CLI_FORMAT | CLI_HTML,
+    .options =
+        (const cli_option[]){
+            {.name = "goal", .value = "time|energy", .help = "What to minimise (default: time)"},
+            {.name = "calls",
+             .value = "N",
+             .help = "The data stays on the GPU for this many calls"},
+            {.name = "one-off",
+             .help = "Count start-up and allocation too, spread over those calls"},
+            {.name = "pinned", .help = "Copy from pinned rather than pageable memory"},
+            {.name = "explain", .help = "Also list the assumptions"},
+            CLI_ANCHOR_OPTION,
+            {0}},
+    .run = run,
+};
