@@ -166,8 +166,9 @@ static void start_iteration(machine *m, const rc_kernel *kernel)
 static void run_kernel(machine *m, const rc_stmt *stmt)
 {
     const rc_kernel *kernel = stmt->kernel;
+    const int rank = kernel->range_count;
     int64_t from[RC_MAX_RANGES], step[RC_MAX_RANGES], trips[RC_MAX_RANGES], total = 1;
-    for (int i = 0; i < kernel->range_count; i++)
+    for (int i = 0; i < rank; i++)
         total *= trips[i] = measure(m, &kernel->ranges[i], &from[i], &step[i]);
     size_t bytes = m->binding->descriptor->variables->len * sizeof(rc_value);
     g_autofree rc_value *launched = g_memdup2(m->scalars, bytes);
@@ -177,7 +178,7 @@ static void run_kernel(machine *m, const rc_stmt *stmt)
     for (int64_t item = total - 1; item >= 0; item--) {
         memcpy(m->scalars, launched, bytes);
         int64_t rest = item;
-        for (int i = kernel->range_count - 1; i >= 0; rest /= trips[i--])
+        for (int i = rank - 1; i >= 0; rest /= trips[i--])
             m->scalars[kernel->ranges[i].counter->id].integer = from[i] + rest % trips[i] * step[i];
         start_iteration(m, kernel);
         iterate(m, stmt);
