@@ -178,8 +178,10 @@ static void run_kernel(machine *m, const rc_stmt *stmt)
     for (int64_t item = total - 1; item >= 0; item--) {
         memcpy(m->scalars, launched, bytes);
         int64_t rest = item;
-        for (int i = rank - 1; i >= 0; rest /= trips[i--])
+        for (int i = 0; i < rank; i++) {
             m->scalars[kernel->ranges[i].counter->id].integer = from[i] + rest % trips[i] * step[i];
+            rest /= trips[i];
+        }
         start_iteration(m, kernel);
         iterate(m, stmt);
         for (int i = 0; i < kernel->reduction_count; i++) {
