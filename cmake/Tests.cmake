@@ -22,3 +22,7 @@ file(GLOB_RECURSE extras CONFIGURE_DEPENDS tests/*.cmake)
 foreach(extra IN LISTS extras)
   include(${extra})
 endforeach()
+
+# Benchmarks are built with the tests, so that they keep compiling, but are run by hand.
+add_executable(predict_speed benchmarks/predict_speed.c)
+target_link_libraries(predict_speed PRIVATE roofcast_static)

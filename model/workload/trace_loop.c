@@ -7,6 +7,8 @@
 enum {
     LONG_HEAD = 512,
     THRIFTY_HEAD = 8,
+    SUM_HEAD = 32,
+    COUNT_HEAD = 4,
     LONGEST_HEAD = 1 << 17,
     HOST_ITERATIONS = 4096,
     HOST_PARTS = 3,
@@ -256,6 +258,17 @@ static void read_trips(loop_run *r)
                       "`// roofcast: trips = N` on the line before it");
 }
 
+/* Consecutive iterations for a loop that cannot end early: a sum shows its rate in a few. */
+static double needed_head(const loop_run *r)
+{
+    for (guint i = 0; i < r->loop->carried->len; i++) {
+        const rc_carried *carried = &g_array_index(r->loop->carried, rc_carried, i);
+        if (carried->steers && !carried->additive)
+            return INFINITY;
+    }
+    return r->chained ? SUM_HEAD : rc_loop_carries(r->loop, false) ? COUNT_HEAD : 0;
+}
+
 rc_mask rc_trace_loop(rc_trace *t, const rc_loop *loop, rc_mask mask, double weight)
 {
     rc_lanes *lanes = t->lanes;
@@ -277,7 +290,7 @@ rc_mask rc_trace_loop(rc_trace *t, const rc_loop *loop, rc_mask mask, double wei
     if (!loop->trips && (loop->exits->len > 0 || !loop->counter))
         run_open_head(&r, r.chained || is_host(&r) ? head : fmin(head, 64));
     else
-        run_head(&r, r.chained ? head : rc_loop_carries(loop, false) ? 4 : 0, &exposure);
+        run_head(&r, fmin(head, needed_head(&r)), &exposure);
     for (rc_mask m = loop->counter ? r.finished : 0; m; m &= m - 1)
         rc_lanes_seek(lanes, loop, __builtin_ctz(m), r.trips[__builtin_ctz(m)]);
     if (r.active)
