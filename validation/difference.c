@@ -111,11 +111,12 @@ static bool find_copy_back(const rc_stmt *stmt, void *context)
     return true;
 }
 
-/* Where the descriptor makes its own copies, what it leaves on the device is no output. */
+/* A record passed by value is no output, nor is what a descriptor's own copies leave on the device.
+ */
 static bool is_output(const rc_dataset *dataset, const rc_variable *variable)
 {
     const rc_usage *usage = dataset->usage;
-    if (!rc_variable_is_input(variable) || !rc_usage_writes(usage, variable))
+    if (!rc_variable_is_input(variable) || variable->by_value || !rc_usage_writes(usage, variable))
         return false;
     search s = {.array = variable,
                 .found = !usage->has_copy_steps || !usage->on_device[variable->id].written};

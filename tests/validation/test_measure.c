@@ -45,6 +45,7 @@ static void rows_and_records_are_passed_as_the_source_takes_them(void **state)
                  "float rows(int n, double **a, struct gain g) {\n"
                  "    for (int i = 0; i < n; i++)\n"
                  "        for (int j = 0; j < n + 2; j++) a[i][j] = a[i][j] * g.high + i * g.on;\n"
+                 "    g.low += 1;\n"
                  "    return g.low;\n"
                  "}\n",
                  SIZES({"n", 9}));
@@ -201,6 +202,25 @@ static void a_device_that_fails_or_is_too_small_is_reported(void **state)
     assert_contains(run->note, "in the port");
 }
 
+static void power_is_measured_where_there_is_a_counter(void **state)
+{
+    (void)state;
+    stand_in_nvidia();
+    stand_in_set("ROOFCAST_POWERCAP", scratch_file("no-powercap", NULL));
+    g_autoptr(rc_descriptor) descriptor =
+        descriptor_from("name: app\nparameters: ['int x[1]']\nsteps: ['x[0] = 1']\n");
+    g_autoptr(rc_runs) runs = rc_runs_create();
+    rc_error err;
+    static const char *const devices[] = {"cuda:0", "cpu"};
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
+        rc_run_options options = {.device = devices[i], .cflags = "-O0", .budget_s = 1e-6};
+        assert_ok(rc_runs_measure(runs, descriptor, &(rc_case){0}, 1, &options, &err), err);
+    }
+    assert_true(rc_runs_get(runs, 0)->power_w > 0);
+    assert_true(isnan(rc_runs_get(runs, 1)->power_w));
+    assert_contains(rc_runs_get(runs, 1)->note, "no-powercap");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +233,7 @@ int main(void)
         cmocka_unit_test(a_gpu_run_counts_its_launches_and_copies),
         cmocka_unit_test(a_split_stencil_exchanges_only_its_halos),
         cmocka_unit_test(splits_with_reductions_and_host_code_are_correct),
+        cmocka_unit_test_teardown(power_is_measured_where_there_is_a_counter, stand_in_reset),
         cmocka_unit_test_teardown(a_device_that_fails_or_is_too_small_is_reported, stand_in_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
