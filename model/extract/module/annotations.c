@@ -209,9 +209,11 @@ static void describe(rc_lowering *x, const annotation *a)
     if (object->kind == RC_OBJECT_SCALAR && a->extents.count == 0 && !is_contents(a->value)) {
         describe_default(x, a, object);
     } else if (object->kind != RC_OBJECT_ARRAY) {
+        while (!object->guessed && object->parent)
+            object = object->parent;
         if (!object->guessed)
             rc_refuse_mark(x, a->mark, "`%s` is not an array",
-                           rc_tokens_join(x->arena, a->subject));
+                           a->subject.items[a->subject.count - 1]);
         rc_object_needs_array(x, object, "an annotation describes it as one");
     } else {
         if (a->extents.count > 0)

@@ -83,13 +83,6 @@ static bool reads_arguments(rc_lowering *x, const rc_fork *fork, int arm)
     return reads;
 }
 
-static bool has_loops(rc_stmts stmts)
-{
-    return rc_code_count(stmts, RC_STMT_FOR) + rc_code_count(stmts, RC_STMT_WHILE) +
-               rc_code_count(stmts, RC_STMT_KERNEL) >
-           0;
-}
-
 /* The condition depends on the command line, on input or on a clock. */
 static void close_outside(rc_lowering *x, const rc_fork *fork)
 {
@@ -99,7 +92,8 @@ static void close_outside(rc_lowering *x, const rc_fork *fork)
         take_arm(x, fork, first_ends);
     } else if (reads_arguments(x, fork, 0) || reads_arguments(x, fork, 1)) {
         take_arm(x, fork, !reads_arguments(x, fork, 0));
-    } else if (has_loops(arm_statements(x, fork, 0)) || has_loops(arm_statements(x, fork, 1))) {
+    } else if (rc_code_has_busy_loop(arm_statements(x, fork, 0)) ||
+               rc_code_has_busy_loop(arm_statements(x, fork, 1))) {
         rc_refuse(x, "this condition depends on the command line, on input or on a clock; say how "
                      "often it holds with `// roofcast: odds = 1`");
     } else {

@@ -81,6 +81,27 @@ int rc_code_count(rc_stmts stmts, rc_stmt_kind kind)
     return count;
 }
 
+static bool is_busy(rc_stmts stmts, bool in_loop)
+{
+    for (int i = 0; i < stmts.count; i++) {
+        const rc_stmt *stmt = stmts.items[i];
+        bool loops =
+            in_loop || stmt->kind == RC_STMT_FOR || stmt->kind == RC_STMT_WHILE || stmt->kernel;
+        if (in_loop && stmt->kind == RC_STMT_ASSIGN &&
+            (stmt->target->kind == RC_EXPR_ELEMENT || rc_type_is_real(stmt->target->type) ||
+             rc_algebra_has_work(stmt->value) || rc_expr_contains(stmt->value, RC_EXPR_ELEMENT)))
+            return true;
+        if (is_busy(stmt->body, loops) || is_busy(stmt->otherwise, loops))
+            return true;
+    }
+    return false;
+}
+
+bool rc_code_has_busy_loop(rc_stmts stmts)
+{
+    return is_busy(stmts, false);
+}
+
 typedef struct {
     const rc_variable *variable;
     bool found;

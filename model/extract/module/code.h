@@ -60,6 +60,9 @@ bool *rc_code_written(const rc_code *code, rc_stmts stmts);
 
 /** Counts the statements of one kind, at any depth. */
 int rc_code_count(rc_stmts stmts, rc_stmt_kind kind);
+
+/** Whether a loop among the statements writes an array or does real arithmetic. */
+bool rc_code_has_busy_loop(rc_stmts stmts);
 bool rc_code_mentions(rc_stmts stmts, const rc_variable *variable);
 
 /** Rewrites `t = t op e` as `t op= e`; returns whether the assignment now has an operator. */

@@ -42,6 +42,8 @@ static rc_operand lower_copy(rc_lowering *x, CXCursor call)
     };
     const rc_place *to = rc_pointer_argument(x, call, 0), *from = rc_pointer_argument(x, call, 1);
     const rc_expr *bytes = rc_number_argument(x, call, 2), *kind = rc_number_argument(x, call, 3);
+    if (x->stop != RC_GOING)
+        return success(x, call);
     if (rc_algebra_is(kind, HOST_TO_DEVICE) || rc_algebra_is(kind, DEVICE_TO_DEVICE))
         mark_device(to);
     if (rc_algebra_is(kind, DEVICE_TO_HOST) || rc_algebra_is(kind, DEVICE_TO_DEVICE))

@@ -72,4 +72,7 @@ bool rc_lower_port_helper(rc_lowering *x, CXCursor call, const char *name, rc_op
 /** Moves a port's reductions from the kernel's statements into its clauses. */
 void rc_port_reductions(rc_lowering *x, rc_stmt *kernel, const rc_launch *launch);
 
+/** Gives a plain port's kernel the ranges of the loops that it was made from. */
+void rc_port_ranges(rc_lowering *x, rc_stmt *kernel, const rc_launch *launch);
+
 #endif

@@ -12,7 +12,8 @@ enum {
 static rc_range index_range(rc_lowering *x, const char *level, int axis, const rc_expr *length)
 {
     const char *name = rc_arena_printf(x->arena, "%s_%c", level, "xyz"[axis]);
-    return (rc_range){.counter = rc_code_declare(&x->code, name, RC_SCOPE_LOCAL, RC_I32, x->line),
+    rc_type type = x->project->language == RC_LANGUAGE_CUDA ? RC_U32 : RC_I32;
+    return (rc_range){.counter = rc_code_declare(&x->code, name, RC_SCOPE_LOCAL, type, x->line),
                       .from = rc_algebra_int(x->arena, 0),
                       .to = length,
                       .step = rc_algebra_int(x->arena, 1),
@@ -112,6 +113,7 @@ static void emit_kernel(rc_lowering *x, CXCursor function, const rc_geometry *ge
     privatise_arrays(x, first_id, start);
     rc_stmts_walk(stmt->body, settle_ownership, x);
     rc_port_reductions(x, stmt, &launch);
+    rc_port_ranges(x, stmt, &launch);
     rc_emit(x, stmt);
     g_ptr_array_extend(x->in.out, launch.epilogue, NULL, NULL);
 }

@@ -337,8 +337,7 @@ static rc_stmt *emit_loop(rc_lowering *x, const loop *l, rc_loop_form form, cons
 static void emit_outside_loop(rc_lowering *x, const loop *l)
 {
     rc_stmts body = rc_code_list(&x->code, l->versions[0].body);
-    if (l->count > 1 || rc_code_exits(body) || rc_code_count(body, RC_STMT_FOR) > 0 ||
-        rc_code_count(body, RC_STMT_WHILE) > 0 || rc_code_count(body, RC_STMT_KERNEL) > 0)
+    if (l->count > 1 || rc_code_exits(body) || rc_code_has_busy_loop(body))
         rc_refuse(x, "this loop's test depends on the command line, on input or on a clock; state "
                      "its trip count with `// roofcast: trips = 100`");
     if (body.count > 0)
@@ -418,7 +417,7 @@ rc_stmt *rc_lower_loop(rc_lowering *x, CXCursor statement, rc_loop_form form)
         rc_lower_statement(x, parts.init);
     else if (!clang_Cursor_isNull(parts.init))
         rc_lower_effect(x, parts.init);
-    x->in.loops = &(rc_open_loop){statement, outer.loops};
+    x->in.loops = &(rc_open_loop){statement, parts.step, outer.loops};
     if (!lower_single_pass(x, parts) &&
         (form.parallel || !rc_lower_unrolled(x, statement, parts.test, parts.step, parts.body)))
         stmt = lower_repeated(x, statement, parts, form);

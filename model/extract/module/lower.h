@@ -55,7 +55,7 @@ typedef struct rc_region rc_region;
 typedef struct rc_launch rc_launch;
 
 typedef struct rc_open_loop {
-    CXCursor statement;
+    CXCursor statement, step;
     const struct rc_open_loop *outer;
 } rc_open_loop;
 
@@ -293,7 +293,7 @@ rc_operand rc_lower_new(rc_lowering *x, CXCursor expression);
 /* unrolling.c */
 
 /** Starts again with one more of the loops around unrolled; or refuses, naming `what`. */
-void rc_needs_constant(rc_lowering *x, const char *what);
+void rc_needs_constant(rc_lowering *x, const rc_expr *value, const char *what);
 
 /** Returns false if the loop, whose start has been lowered, is to stay a loop. */
 bool rc_lower_unrolled(rc_lowering *x, CXCursor statement, CXCursor test, CXCursor step,

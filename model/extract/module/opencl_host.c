@@ -123,7 +123,7 @@ static rc_operand lower_set_argument(rc_lowering *x, CXCursor call)
     CXCursor kernel = kernel_argument(x, call, 0);
     const rc_expr *position = rc_number_argument(x, call, 1);
     if (position->kind != RC_EXPR_CONSTANT)
-        rc_needs_constant(x, "the position of this argument");
+        rc_needs_constant(x, position, "the position of this argument");
     else if (position->value.integer >= clang_Cursor_getNumArguments(kernel))
         rc_refuse(x, "the kernel has no argument at this position");
     if (x->stop != RC_GOING)

@@ -201,8 +201,7 @@ static void lower_region(rc_lowering *x, const construct *c)
     lower_region_body(x, c);
     rc_stmts body = rc_code_list(&x->code, rc_end_list(x, outer.out));
     x->line = line;
-    bool by_thread = region.kernel_count == 0 &&
-                     rc_code_count(body, RC_STMT_FOR) + rc_code_count(body, RC_STMT_WHILE) > 0 &&
+    bool by_thread = region.kernel_count == 0 && rc_code_has_busy_loop(body) &&
                      rc_code_mentions(body, region.thread->variable);
     if (by_thread && x->stop == RC_GOING) {
         rc_emit_assign(x, region.team,

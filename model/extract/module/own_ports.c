@@ -103,3 +103,67 @@ void rc_port_reductions(rc_lowering *x, rc_stmt *kernel, const rc_launch *launch
     kernel->kernel->reductions = (rc_reduction *)reductions;
     kernel->kernel->reduction_count = (int)launch->reductions->len;
 }
+
+/* The ranges of the original loops, from the kernel's leading `i_count` parameters. */
+static int read_ranges(rc_lowering *x, rc_range *ranges)
+{
+    CXCursor function = x->in.frame->function;
+    int count = 0;
+    for (int i = 0; i < clang_Cursor_getNumArguments(function) && count < RC_MAX_RANK; i++) {
+        CXCursor parameter = clang_Cursor_getArgument(function, i);
+        const char *name = rc_cursor_name(x->arena, parameter);
+        if (!g_str_has_suffix(name, "_count") || rc_ctype_of(parameter).kind != CXType_UInt)
+            break;
+        name = rc_arena_printf(x->arena, "%.*s_step", (int)(strlen(name) - strlen("_count")), name);
+        ranges[count++] = (rc_range){
+            .counter = rc_code_declare(&x->code, name, RC_SCOPE_LOCAL, RC_U32, x->line),
+            .from = rc_algebra_int(x->arena, 0),
+            .to = rc_load(x, rc_declared_place(x, parameter), rc_ctype_of(parameter)).number,
+            .step = rc_algebra_int(x->arena, 1),
+            .line = x->line};
+    }
+    return count;
+}
+
+/* Replaces the divisions that recover each counter from the item's number, and returns that number.
+ */
+static const rc_expr *recover_counters(rc_lowering *x, rc_stmts body, const rc_expr *item,
+                                       const rc_range *ranges, int count)
+{
+    const rc_expr *rest = item, *number = rc_algebra_int(x->arena, 0);
+    for (int d = count - 1; d >= 0; d--) {
+        const rc_expr *own =
+            d > 0 ? rc_algebra_binary(x->arena, RC_OP_REMAINDER, rest, ranges[d].to) : rest;
+        rc_code_substitute(&x->code, body, own, rc_expr_scalar(x->arena, ranges[d].counter));
+        rest = rc_algebra_binary(x->arena, RC_OP_DIVIDE, rest, ranges[d].to);
+    }
+    for (int d = 0; d < count; d++)
+        number = rc_algebra_binary(
+            x->arena, RC_OP_ADD, rc_algebra_binary(x->arena, RC_OP_MULTIPLY, number, ranges[d].to),
+            rc_expr_scalar(x->arena, ranges[d].counter));
+    return number;
+}
+
+/* `item = thread's number; if (item >= i_count * j_count) return; i = item / j_count; ...` */
+void rc_port_ranges(rc_lowering *x, rc_stmt *kernel, const rc_launch *launch)
+{
+    rc_stmts body = kernel->body, rest = {body.items + 1, body.count - 1};
+    if (!is_own_port(x) || body.count != 2 || !body.items[0]->target ||
+        body.items[1]->kind != RC_STMT_IF ||
+        strcmp(rc_symbol_of(&x->code, body.items[0]->target->variable)->name, "item") != 0 ||
+        rc_code_mentions(rest, launch->thread_index[0]->variable) ||
+        rc_code_mentions(rest, launch->block_index[0]->variable))
+        return;
+    rc_stmt *numbering = body.items[0], *guard = body.items[1];
+    rc_range *ranges = RC_NEW(x->arena, rc_range, RC_MAX_RANK);
+    int count = read_ranges(x, ranges);
+    if (count == 0 || x->stop != RC_GOING)
+        return;
+
+    guard->condition = rc_algebra_int(x->arena, guard->condition->op == RC_OP_LESS);
+    numbering->value = recover_counters(x, rest, numbering->target, ranges, count);
+    rc_step_of(numbering)->bookkeeping = true;
+    kernel->kernel->ranges = ranges;
+    kernel->kernel->range_count = count;
+    kernel->kernel->block_rank = 0;
+}

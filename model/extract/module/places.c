@@ -134,9 +134,10 @@ const rc_place *rc_place_move(rc_lowering *x, const rc_place *place, CXType poin
             return rc_object_slot(x, table, place->object->slot + count->value.integer);
         if (pointee.kind != CXType_Pointer || rc_ctype_inner(pointee).kind != CXType_Char_S ||
             x->project->launches_opencl)
-            rc_needs_constant(x, rc_arena_printf(x->arena,
-                                                 "the subscript of `%s`, which holds pointers,",
-                                                 table->origin.name));
+            rc_needs_constant(x, count,
+                              rc_arena_printf(x->arena,
+                                              "the subscript of `%s`, which holds pointers,",
+                                              table->origin.name));
         return rc_place_outside(x);
     }
     if (!is_in_array(place) || place->axis < 0) {
@@ -215,7 +216,7 @@ const rc_place *rc_place_convert(rc_lowering *x, const rc_place *place, CXType p
 {
     if (place->kind == RC_PLACE_CHOICE && is_cast && pointee.kind != CXType_Void)
         place = rc_place_resolve(x, place, false);
-    if (place->kind != RC_PLACE_OBJECT)
+    if (place->kind != RC_PLACE_OBJECT || x->stop != RC_GOING)
         return place;
     rc_place *converted = rc_place_copy(x, place);
     converted->erased = pointee.kind == CXType_Void ||

@@ -69,6 +69,11 @@ void rc_device_copy(rc_lowering *x, const rc_place *to, const rc_place *from, co
 {
     if (!to->object || !from->object)
         return;
+    for (int side = 0; side < 2 && bytes->kind != RC_EXPR_CONSTANT; side++) {
+        const rc_object *object = side ? to->object : from->object;
+        if (object->guessed && !object->on_device)
+            rc_object_needs_array(x, object, "it is copied as one");
+    }
     to = typed_like(x, to, from);
     from = typed_like(x, from, to);
     bool to_device = is_on_device(x, to->object), from_device = is_on_device(x, from->object);

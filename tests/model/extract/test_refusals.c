@@ -1,0 +1,122 @@
+/* What cannot be analysed is refused with its line and a remedy. */
+#include "tests/support/check.h"
+#include "tests/support/sources.h"
+
+typedef struct {
+    const char *name, *source, *message;
+} refusal;
+
+#define HEAD "void f(int n, double *x, int *k)\n{\n"
+
+static const refusal refusals[] = {
+    {"a syntax error", HEAD "x[0] = ;\n}", "f.c:3:8: expected expression"},
+    {"a missing macro", HEAD "x[0] = SIZE;\n}", "-D NAME=VALUE"},
+    {"no function", "int x;", "it defines no function"},
+    {"two candidates", "void a(int *x) { for (;*x;) ; }\nvoid b(int *x) { for (;*x;) ; }",
+     "--function; it has a, b"},
+    {"an unknown call", "double g(double);\n" HEAD "x[0] = g(1);\n}",
+     "f.c:4: the cost of calling `g`"},
+    {"recursion", "int g(int n)\n{\nreturn n ? g(n - 1) : 0;\n}\n" HEAD "k[0] = g(n);\n}",
+     "f.c:3: `g` is recursive"},
+    {"an endless loop", HEAD "for (;;)\nx[0] += 1;\n}", "f.c:3: this loop never ends"},
+    {"a backward goto", HEAD "again: x[0] += 1;\nif (x[0] < 9) goto again;\n}",
+     "f.c:4: `goto again` jumps backwards"},
+    {"a linked list",
+     "struct s { struct s *next; double v; };\nvoid f(struct s *p)\n{\nfor (; p->v > 0; p = "
+     "p->next)\np->v = 0;\n}",
+     "f.c:4: a pointer in this loop keeps moving"},
+    {"type punning", HEAD "k[0] = *(int *)x;\n}", "f.c:3: `x` is accessed as int"},
+    {"a union", HEAD "union { float f; int i; } u;\nu.f = x[0];\nk[0] = u.i;\n}",
+     "f.c:5: the union `u`"},
+    {"a pointer as a number", HEAD "k[0] = (long)x % 64;\n}",
+     "f.c:3: a pointer is used as a number"},
+    {"an unset pointer", HEAD "double *p;\np[0] = 1;\n}", "f.c:4: this pointer is not set"},
+    {"assembly", HEAD "__asm__(\"nop\");\n}", "f.c:3: this kind of statement"},
+    {"an unbounded subscript", HEAD "for (int i = 0; i < n; i++)\nx[k[i]] = 0;\n}",
+     "roofcast: k = uniform(0, n)"},
+    {"a loop on the clock",
+     "#include <omp.h>\n" HEAD
+     "while (omp_get_wtime() < 9)\nfor (int i = 0; i < n; i++) x[i] *= 2;\n}",
+     "f.c:4: this loop's test depends on the command line, on input or on a clock"},
+    {"a parallel loop that breaks",
+     HEAD "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\nif (x[i] > 0) break;\n}",
+     "f.c:4: a parallel loop must count"},
+    {"a directive without a loop", HEAD "#pragma omp parallel for\nx[0] = 1;\n}",
+     "f.c:3: this directive must be followed by a for loop"},
+    {"a misspelt directive",
+     HEAD "#pragma omp paralel for\nfor (int i = 0; i < n; i++) x[i] = 0;\n}",
+     "did you mean `parallel`?"},
+    {"a misspelt array", "// roofcast: kk = uniform(0, n)\n" HEAD "k[0] = 1;\n}",
+     "f.c:1: no variable `kk`"},
+    {"a misspelt size", "// roofcast: k = uniform(0, m)\n" HEAD "k[0] = 1;\n}",
+     "f.c:1: no variable `m`"},
+    {"misspelt contents", "// roofcast: k = unifrom(0, n)\n" HEAD "k[0] = 1;\n}", "f.c:1:"},
+    {"a misspelt key", HEAD "// roofcast: trip = 3\nwhile (x[0] > 1) x[0] /= 2;\n}",
+     "f.c:3: no variable `trip`"},
+    {"an annotation without a value", "// roofcast: k\n" HEAD "}",
+     "f.c:1: expected `name = contents`"},
+    {"trips without a loop", HEAD "// roofcast: trips = 3\nx[0] = 1;\n}",
+     "f.c:3: `trips` must stand just before a loop"},
+    {"odds above one", HEAD "// roofcast: odds = 30\nif (x[0] > 0) x[0] = 1;\n}",
+     "f.c:3: odds must be between 0 and 1"},
+    {"a cost without a unit", "// roofcast: cost(g) = 3\n" HEAD "}",
+     "f.c:1: expected `cost(function) = 20 flops`"},
+    {"too many extents", "// roofcast: x[n][n]\n" HEAD "x[0] = 1;\n}",
+     "f.c:1: expected up to 1 extent"},
+    {"a missing data file", "// roofcast: k = file(\"absent.txt\")\n" HEAD "x[0] = k[0];\n}",
+     "absent.txt"},
+};
+
+static void is_refused(void **state)
+{
+    const refusal *r = *state;
+    assert_contains(source_refusal(scratch_file("f.c", r->source), (rc_source_options){0}),
+                    r->message);
+}
+
+static void inlining_that_explodes_stops_at_the_limit(void **state)
+{
+    (void)state;
+    g_autoptr(GString) text = g_string_new("static void g0(double *x) { x[0] += 1; }\n");
+    for (int i = 1; i <= 40; i++)
+        g_string_append_printf(text, "static void g%d(double *x) { g%d(x); g%d(x); }\n", i, i - 1,
+                               i - 1);
+    g_string_append(text, "void f(double *x) { g40(x); }\n");
+    assert_contains(source_refusal(scratch_file("f.c", text->str), (rc_source_options){0}),
+                    "with its calls inlined, the function has more than");
+}
+
+static void an_expression_that_is_too_deep_is_refused(void **state)
+{
+    (void)state;
+    g_autoptr(GString) text = g_string_new("void f(double *x) { x[0] = x[0]");
+    for (int i = 0; i < 3000; i++)
+        g_string_append(text, " + x[1]");
+    g_string_append(text, "; }\n");
+    assert_contains(source_refusal(scratch_file("f.c", text->str), (rc_source_options){0}),
+                    "f.c:1: this is nested more than");
+}
+
+static void other_languages_and_wrong_names_are_explained(void **state)
+{
+    (void)state;
+    assert_contains(source_refusal(scratch_file("f.f90", "end"), (rc_source_options){0}),
+                    "counts descriptor");
+    assert_contains(
+        source_refusal(scratch_file("f.c", HEAD "}"), (rc_source_options){.function = "g"}),
+        "it defines no function `g`; it has f");
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[G_N_ELEMENTS(refusals) + 3] = {
+        cmocka_unit_test(inlining_that_explodes_stops_at_the_limit),
+        cmocka_unit_test(an_expression_that_is_too_deep_is_refused),
+        cmocka_unit_test(other_languages_and_wrong_names_are_explained),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+        tests[3 + i] = (struct CMUnitTest){.name = refusals[i].name,
+                                           .test_func = is_refused,
+                                           .initial_state = (void *)&refusals[i]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
