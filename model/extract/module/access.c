@@ -83,6 +83,8 @@ rc_operand rc_load(rc_lowering *x, const rc_place *place, CXType type)
         return (rc_operand){.place = rc_place_decay(x, place)};
     if (type.kind == CXType_Record)
         return (rc_operand){.place = place};
+    if (type.kind == CXType_Complex)
+        return rc_complex_load(x, place, type);
     if (!rc_ctype_number(type, &number)) {
         refuse_type(x, type);
         return (rc_operand){0};
@@ -137,6 +139,9 @@ static void store_number(rc_lowering *x, const rc_place *place, rc_type type, rc
     rc_object *object = place->object;
     if (object->guessed && object->kind == RC_OBJECT_SCALAR && !object->on_device)
         rc_object_needs_array(x, object, "it is written through a pointer");
+    if (object->parent && object->parent->kind == RC_OBJECT_TABLE && object->parent->guessed &&
+        object->parent->origin.is_parameter)
+        rc_object_needs_array(x, object->parent, "it is written");
     if (object->kind == RC_OBJECT_SCALAR) {
         if (op == RC_OP_NONE && adopt_argument(x, object, value))
             return;
@@ -177,6 +182,8 @@ void rc_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op
             store_outside(x, object);
         else
             rc_copy(x, place, value.place, type);
+    } else if (type.kind == CXType_Complex) {
+        rc_complex_store(x, place, type, op, value);
     } else if (!rc_ctype_number(type, &number)) {
         refuse_type(x, type);
     } else if (value.number) {

@@ -33,7 +33,7 @@ static bool is_direct(const rc_lowering *x, const GPtrArray *parameters)
     bool direct = parameters->len == x->parameters->len;
     for (guint i = 0; direct && i < parameters->len; i++) {
         const rc_object *passed = x->parameters->pdata[i];
-        direct = passed && !passed->guessed &&
+        direct = passed && !passed->guessed && !passed->parent &&
                  parameters->pdata[i] == (passed->input ? passed->input : passed->variable);
     }
     return direct;

@@ -304,7 +304,7 @@ rc_operand rc_lower_conditional(rc_lowering *x, CXCursor expression)
                             rc_object_create(x, rc_origin_local(x, "chosen", true), type, NULL));
 
     rc_operand values[2] = {{0}};
-    bool pure = true;
+    bool pure = type.kind != CXType_Complex;
     rc_selector *last_selector = x->last_selector;
     for (int arm = 0; arm < 2; arm++) {
         if (!rc_fork_arm(x, &fork))

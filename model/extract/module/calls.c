@@ -154,7 +154,7 @@ rc_operand rc_inline_method(rc_lowering *x, CXCursor function, const rc_place *s
     rc_operand result =
         frame.result && x->reach == RC_REACHABLE ? rc_load(x, frame.result, type) : (rc_operand){0};
     const rc_expr *folded =
-        result.number && result.number->variable
+        result.number && result.number->variable && !result.imaginary
             ? rc_code_fold(&x->code, stmts, result.number->variable, born, outer.out)
             : NULL;
     if (!folded)
@@ -202,7 +202,8 @@ static bool lower_by_name(rc_lowering *x, CXCursor call, CXCursor callee, rc_ope
         return true;
     return !rc_cursor_is_users(callee) &&
            (rc_lower_library(x, call, name, out) || rc_lower_environment(x, call, name, out) ||
-            rc_lower_cuda_call(x, call, name, out) || rc_lower_opencl_call(x, call, name, out));
+            rc_lower_complex_call(x, call, name, out) || rc_lower_cuda_call(x, call, name, out) ||
+            rc_lower_opencl_call(x, call, name, out));
 }
 
 rc_operand rc_lower_call(rc_lowering *x, CXCursor call, const rc_place **referent)

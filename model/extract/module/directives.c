@@ -110,7 +110,8 @@ static void read_section(rc_lowering *x, const rc_mark *mark, rc_tokens section,
 {
     int colon = rc_tokens_find(section, 0, ":");
     if (object->kind != RC_OBJECT_ARRAY)
-        rc_object_needs_array(x, object, "a directive names a section of it");
+        rc_object_needs_array(x, object->guessed || !object->parent ? object : object->parent,
+                              "a directive names a section of it");
     else if (colon + 1 < section.count &&
              (colon == 0 || (colon == 1 && rc_tokens_is(section, 0, "0"))))
         rc_describe_section(

@@ -27,7 +27,7 @@ static void declare_parameter(rc_lowering *x, CXCursor parameter, int position, 
     }
     rc_object *object = rc_declare(x, parameter, origin);
     const rc_object *passed = object->kind == RC_OBJECT_POINTER ? object->target->object : object;
-    if (passed && passed->variable && !passed->outside)
+    if (passed && passed->variable && !passed->outside && !passed->parent)
         rc_symbol_of(&x->code, passed->variable)->in_signature = true;
     if (object->kind == RC_OBJECT_SCALAR)
         copy_scalar_input(x, object);

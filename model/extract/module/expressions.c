@@ -33,6 +33,9 @@ static rc_operand lower_constant(rc_lowering *x, CXCursor cursor)
 
 rc_operand rc_truth_of(rc_lowering *x, rc_operand value)
 {
+    if (value.imaginary)
+        return rc_complex_binary(x, RC_OP_NOT_EQUAL, value,
+                                 (rc_operand){.number = rc_algebra_int(x->arena, 0)});
     if (!value.place)
         return value;
     const rc_place *place = rc_place_resolve(x, value.place, false);
@@ -51,6 +54,8 @@ static rc_operand convert(rc_lowering *x, CXCursor cursor, rc_operand value, boo
         return (rc_operand){
             .number = rc_algebra_not(x->arena, rc_expr_unary(x->arena, RC_OP_NOT, truth))};
     }
+    if (type.kind != CXType_Complex)
+        value.imaginary = NULL;
     if (type.kind == CXType_Pointer && value.number && rc_algebra_is(value.number, 0))
         return (rc_operand){.place = rc_place_create(x, RC_PLACE_NULL, NULL)};
     if (type.kind == CXType_Pointer && value.place && is_cast) {
@@ -78,7 +83,7 @@ static rc_operand lower_statement_expression(rc_lowering *x, CXCursor cursor, bo
         value.number = rc_emit_temporary(x, "value", value.number);
     rc_stmts list = rc_code_list(&x->code, rc_end_list(x, outer));
 
-    const rc_expr *folded = value.number && value.number->variable
+    const rc_expr *folded = value.number && value.number->variable && !value.imaginary
                                 ? rc_code_fold(&x->code, list, value.number->variable, born, outer)
                                 : NULL;
     if (!folded)
@@ -204,6 +209,12 @@ static rc_operand lower_kind(rc_lowering *x, CXCursor cursor, bool wanted)
     case CXCursor_InitListExpr:
     case CXCursor_StringLiteral:
         return rc_load(x, place_of(x, cursor), rc_ctype_of(cursor));
+    case CXCursor_ImaginaryLiteral: {
+        const rc_expr *size = rc_lower_number(x, last_operand(x, cursor));
+        return (rc_operand){
+            .number = rc_expr_cast(x->arena, size->type, rc_algebra_int(x->arena, 0), false),
+            .imaginary = size};
+    }
     case CXCursor_CXXNullPtrLiteralExpr:
     case CXCursor_GNUNullExpr:
         return (rc_operand){.place = rc_place_create(x, RC_PLACE_NULL, NULL)};
@@ -255,6 +266,8 @@ static rc_operand lower_to_sequence_point(rc_lowering *x, CXCursor cursor, bool 
     rc_operand value = lower(x, cursor, wanted);
     if (value.number && (wanted ? own->len > 0 : rc_algebra_has_work(value.number)))
         value.number = rc_emit_temporary(x, "value", value.number);
+    if (value.imaginary && own->len > 0)
+        value.imaginary = rc_emit_temporary(x, "value", value.imaginary);
     if (value.place && wanted && own->len > 0)
         value.place = rc_place_fix(x, value.place);
     rc_flush_deferred(x);

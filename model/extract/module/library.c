@@ -267,6 +267,30 @@ static rc_operand lower_sincos(rc_lowering *x, CXCursor call)
     return (rc_operand){0};
 }
 
+static const rc_expr *real_function(rc_lowering *x, const char *name, rc_type type,
+                                    const rc_expr *value)
+{
+    rc_type implied = RC_F64;
+    const rc_builtin *builtin = rc_builtin_find(name, &implied);
+    return rc_expr_call(x->arena, builtin, rc_type_is_real(type) ? type : implied, &value);
+}
+
+static rc_operand lower_rounding(rc_lowering *x, CXCursor call)
+{
+    const rc_expr *value = rc_number_argument(x, call, 0);
+    const char *name = strstr(rc_cursor_name(x->arena, call), "rint") ? "rint" : "round";
+    return (rc_operand){.number = rc_expr_cast(x->arena, RC_I64,
+                                               real_function(x, name, value->type, value), false)};
+}
+
+static rc_operand lower_scaling(rc_lowering *x, CXCursor call)
+{
+    const rc_expr *value = rc_number_argument(x, call, 0);
+    return (rc_operand){.number = rc_expr_binary(
+                            x->arena, RC_OP_MULTIPLY, value,
+                            real_function(x, "exp2", value->type, rc_number_argument(x, call, 1)))};
+}
+
 static rc_operand lower_thread_number(rc_lowering *x, CXCursor call)
 {
     (void)call;
@@ -303,6 +327,8 @@ static const rc_library_function functions[] = {
     {"isinf isinf_sign", 1, lower_isinf},
     {"isfinite", 1, lower_isfinite},
     {"sincos sincosf", 3, lower_sincos},
+    {"lround lroundf llround llroundf lrint lrintf llrint llrintf", 1, lower_rounding},
+    {"ldexp ldexpf scalbn scalbnf", 2, lower_scaling},
     {"omp_get_thread_num", 0, lower_thread_number},
     {"omp_get_num_threads", 0, lower_team_size},
     {"omp_get_max_threads omp_get_num_procs", 0, lower_largest_team},
@@ -330,6 +356,10 @@ bool rc_lower_listed(rc_lowering *x, CXCursor call, const char *name,
 bool rc_lower_mathematics(rc_lowering *x, CXCursor call, const char *name, rc_operand *out)
 {
     rc_type type = RC_F64, declared = RC_F64;
+    /* <tgmath.h> wraps each function in overloads. */
+    if (g_str_has_prefix(name, "__tg_") && clang_Cursor_getNumArguments(call) > 0 &&
+        rc_ctype_of(clang_Cursor_getArgument(call, 0)).kind != CXType_Complex)
+        name += strlen("__tg_");
     const rc_builtin *builtin = rc_builtin_find(name, &type);
     if (!builtin || clang_Cursor_getNumArguments(call) != builtin->arity)
         return false;

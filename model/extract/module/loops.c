@@ -28,7 +28,8 @@ typedef struct {
     iteration versions[MAX_ARRANGEMENTS];
     int count;
     GArray *carried; /**< Of gboolean by cell: an iteration reads what the one before left. */
-    bool outside;    /**< The test depends on input or on a clock. */
+    const rc_expr *goes_on; /**< Holds the test of a do loop that is written as a while loop. */
+    bool outside;           /**< The test depends on input or on a clock. */
 } loop;
 
 /* libclang lists only the parts that are present. The semicolons tell which those are; within a
@@ -257,8 +258,13 @@ static void emit_versions(rc_lowering *x, const loop *l, const rc_selector *phas
             emit_all(x, version->step);
         if (phase && version->next)
             rc_emit_assign(x, phase->variable, version->next);
-        if (whole && l->parts.tested_last)
-            emit_test(x, version);
+        if (whole && l->goes_on) {
+            emit_all(x, version->before);
+            rc_emit_assign(
+                x, l->goes_on,
+                rc_algebra_not(x->arena, rc_expr_unary(x->arena, RC_OP_NOT, version->test)));
+            emit_all(x, version->after);
+        }
         g_ptr_array_add(lists, rc_end_list(x, outer));
     }
     rc_flow_dispatch(x, phase, lists);
@@ -304,7 +310,7 @@ static bool emit_with_head(rc_lowering *x, const loop *l, const rc_selector *pha
     return true;
 }
 
-static rc_stmt *emit_loop(rc_lowering *x, const loop *l, rc_loop_form form, const rc_expr *trips)
+static rc_stmt *emit_loop(rc_lowering *x, loop *l, rc_loop_form form, const rc_expr *trips)
 {
     rc_selector *phase = l->count > 1 ? rc_selector_create(x, l->count) : NULL;
     rc_stmt *stmt = rc_code_stmt(&x->code, RC_STMT_WHILE, x->line);
@@ -322,6 +328,9 @@ static rc_stmt *emit_loop(rc_lowering *x, const loop *l, rc_loop_form form, cons
             .line = x->line};
     } else if (has_plain_head(l) && emit_with_head(x, l, phase, stmt, form)) {
         return stmt;
+    } else if (l->parts.tested_last) {
+        stmt->condition = l->goes_on = rc_code_temporary(&x->code, "goes_on", RC_I32, x->line);
+        rc_emit_assign(x, l->goes_on, rc_algebra_int(x->arena, 1));
     } else {
         stmt->condition = rc_algebra_int(x->arena, 1);
     }

@@ -5,6 +5,7 @@
 
 enum {
     MAX_TABLE_ELEMENTS = 64,
+    MAX_SIZES_IN_ARRAY = 4,
     PADDING_BYTES = 4 /**< By which an allocation for one value may exceed it. */
 };
 
@@ -92,9 +93,24 @@ static const char *member_name(rc_lowering *x, const char *prefix, const char *n
     return rc_arena_printf(x->arena, "%s%s%s", prefix, *prefix && *name ? "_" : "", name);
 }
 
+static bool has_members(CXType type)
+{
+    return type.kind == CXType_Record || type.kind == CXType_Complex;
+}
+
 /* Pointers, unions and bit-fields are left out, as padding. */
 static void add_fields(rc_lowering *x, CXType record, const char *prefix, int offset, GArray *out)
 {
+    rc_field part = {.count = 1};
+    if (record.kind == CXType_Complex &&
+        rc_ctype_number(clang_getElementType(record), &part.type)) {
+        for (int i = 0; i < 2; i++) {
+            part.name = member_name(x, prefix, i ? "im" : "re");
+            part.offset_bytes = offset + i * rc_type_bytes(part.type);
+            g_array_append_val(out, part);
+        }
+        return;
+    }
     rc_cursors members = rc_ctype_fields(x->arena, record);
     for (int i = 0; i < members.count && !rc_ctype_is_union(record); i++) {
         CXCursor member = members.items[i];
@@ -103,7 +119,7 @@ static void add_fields(rc_lowering *x, CXType record, const char *prefix, int of
         rc_field field = {.name = member_name(x, prefix, rc_cursor_field_name(x->arena, member)),
                           .offset_bytes =
                               offset + (int)(clang_Cursor_getOffsetOfField(member) / 8)};
-        if (element.kind == CXType_Record && rank == 0) {
+        if (has_members(element) && rank == 0) {
             add_fields(x, element, field.name, field.offset_bytes, out);
         } else if (rc_ctype_number(element, &field.type) && !clang_Cursor_isBitField(member) &&
                    clang_Type_getSizeOf(whole) > 0) {
@@ -165,7 +181,7 @@ static void make_array(rc_lowering *x, rc_object *object, const rc_expr *outer, 
     bool untyped = type.kind == CXType_Void || type.kind == CXType_FunctionProto;
     object->outside = text && strcmp(object->origin.name, "argv") == 0;
 
-    bool record = type.kind == CXType_Record;
+    bool record = has_members(type);
     rc_variable *array =
         declare_variable(x, &object->origin, record || untyped ? RC_U8 : number_type(x, object));
     object->variable = array;
@@ -186,7 +202,7 @@ static void make_array(rc_lowering *x, rc_object *object, const rc_expr *outer, 
 static void make_single(rc_lowering *x, rc_object *object, CXType type)
 {
     object->type = type;
-    object->kind = type.kind == CXType_Record ? RC_OBJECT_STRUCT : RC_OBJECT_SCALAR;
+    object->kind = has_members(type) ? RC_OBJECT_STRUCT : RC_OBJECT_SCALAR;
     if (object->kind != RC_OBJECT_SCALAR)
         return;
     object->variable = declare_variable(x, &object->origin, number_type(x, object));
@@ -221,9 +237,9 @@ static bool may_be_single(rc_lowering *x, const rc_object *object, CXType pointe
 static void hold_single(rc_lowering *x, rc_object *object, CXType type)
 {
     const char *holder = rc_arena_printf(x->arena, "rc_held_%d", ++x->label_count);
-    g_string_append_printf(x->adapter_setup, "    static %s %s;\n    RC_SET(%s, &%s);\n",
-                           spelling(x, clang_getUnqualifiedType(type)), holder, object->origin.path,
-                           holder);
+    g_string_append_printf(
+        x->adapter_setup, "    static __typeof__(%s) %s;\n    RC_SET(%s, &%s);\n",
+        spelling(x, clang_getUnqualifiedType(type)), holder, object->origin.path, holder);
     object->origin.path = holder;
 }
 
@@ -249,6 +265,16 @@ void rc_object_retype(rc_lowering *x, rc_object *object, CXType pointee,
     object->variable->shape[0] = rc_expr_binary(x->arena, RC_OP_DIVIDE, object->bytes, row);
 }
 
+/* `int points[3]` usually holds sizes, unless a variable indexes it. */
+static bool may_be_sizes(const rc_lowering *x, const rc_origin *origin, CXType type)
+{
+    rc_type element = RC_F64;
+    return type.kind == CXType_ConstantArray && clang_getArraySize(type) <= MAX_SIZES_IN_ARRAY &&
+           rc_ctype_number(rc_ctype_inner(type), &element) && !rc_type_is_real(element) &&
+           rc_type_bytes(element) >= 4 && x->project->language == RC_LANGUAGE_C &&
+           !x->project->launches_opencl && !g_hash_table_contains(x->indexed, origin->name);
+}
+
 static rc_place *input_target(rc_lowering *x, const rc_object *pointer, const rc_expr *length)
 {
     CXType pointee = rc_ctype_inner(pointer->type);
@@ -264,6 +290,14 @@ static rc_place *input_target(rc_lowering *x, const rc_object *pointer, const rc
     rc_object *object = RC_NEW(x->arena, rc_object, 1);
     *object = (rc_object){.kind = RC_OBJECT_UNTYPED, .origin = pointer->origin};
     object->origin.scope = RC_SCOPE_PARAMETER;
+    if (may_be_sizes(x, &object->origin, pointer->type)) {
+        *object = (rc_object){.kind = RC_OBJECT_TABLE,
+                              .origin = object->origin,
+                              .type = pointer->type,
+                              .guessed = true};
+        hold_single(x, object, pointer->type);
+        return rc_place_copy(x, rc_object_slot(x, object, 0));
+    }
     if (length)
         make_array(x, object, length, pointee, &pointer->pointee);
     else if (pointee.kind != CXType_Void)
@@ -312,6 +346,8 @@ static bool is_table(rc_lowering *x, const rc_origin *origin, CXType type)
     }
     if (element.kind == CXType_Record)
         return holds_pointers(x, element);
+    if (is_input(origin))
+        return may_be_sizes(x, origin, type);
     return element.kind == CXType_ULong && clang_getArraySize(type) <= 3 && !x->in.in_kernel &&
            origin->scope == RC_SCOPE_LOCAL && x->project->launches_opencl;
 }
@@ -342,6 +378,7 @@ rc_object *rc_object_create(rc_lowering *x, rc_origin origin, CXType type,
         make_pointer(x, object, dimensions);
     } else if (is_table(x, &origin, type)) {
         object->kind = RC_OBJECT_TABLE;
+        object->guessed = is_input(&origin) && may_be_sizes(x, &origin, type);
     } else if (rc_ctype_is_array(type)) {
         object->origin.is_restrict = true;
         make_array(x, object, NULL, type, dimensions);
@@ -375,10 +412,11 @@ const rc_place *rc_object_member(rc_lowering *x, rc_object *object, const char *
                 ? rc_arena_printf(x->arena, "%s[%s]", origin.path, name)
                 : rc_arena_printf(x->arena, "%s%s%s", origin.path, *name ? "." : "", name);
         origin.scope = RC_SCOPE_PARAMETER;
-        x->runnable &= !rc_ctype_is_array(type);
+        x->runnable &= object->type.kind != CXType_Complex;
     }
     rc_object *member = rc_object_create(x, origin, type, NULL);
     member->parent = object;
+    x->runnable &= !is_input(&origin) || member->kind != RC_OBJECT_ARRAY;
     if (member->variable)
         rc_symbol_of(&x->code, member->variable)->on_device = object->on_device;
     member->on_device = object->on_device;

@@ -90,6 +90,10 @@ static rc_operand apply(rc_lowering *x, rc_operator op, rc_operand value)
 {
     if (!value.number)
         return (rc_operand){0};
+    if (value.imaginary) /* Of a complex number, ~ is the conjugate. */
+        return (rc_operand){.number = op == RC_OP_NEGATE ? rc_expr_unary(x->arena, op, value.number)
+                                                         : value.number,
+                            .imaginary = rc_expr_unary(x->arena, RC_OP_NEGATE, value.imaginary)};
     return (rc_operand){.number = op == RC_OP_NOT ? rc_algebra_not(x->arena, value.number)
                                                   : rc_expr_unary(x->arena, op, value.number)};
 }
@@ -190,6 +194,8 @@ rc_operand rc_lower_binary(rc_lowering *x, CXCursor cursor, bool wanted)
         rc_refuse(x, "this operator cannot be analysed");
     else if (left.place || right.place)
         return relate_pointers(x, op, left, right);
+    else if (left.imaginary || right.imaginary)
+        return rc_complex_binary(x, op, left, right);
     else if (left.number && right.number)
         return (rc_operand){.number = rc_algebra_binary(x->arena, op, left.number, right.number)};
     return (rc_operand){0};

@@ -132,8 +132,10 @@ const rc_place *rc_place_move(rc_lowering *x, const rc_place *place, CXType poin
     if (table && table->kind == RC_OBJECT_TABLE && place->axis < 0) {
         if (count->kind == RC_EXPR_CONSTANT)
             return rc_object_slot(x, table, place->object->slot + count->value.integer);
-        if (pointee.kind != CXType_Pointer || rc_ctype_inner(pointee).kind != CXType_Char_S ||
-            x->project->launches_opencl)
+        if (table->guessed)
+            rc_object_needs_array(x, table, "it is indexed");
+        else if (pointee.kind != CXType_Pointer || rc_ctype_inner(pointee).kind != CXType_Char_S ||
+                 x->project->launches_opencl)
             rc_needs_constant(x, count,
                               rc_arena_printf(x->arena,
                                               "the subscript of `%s`, which holds pointers,",
@@ -159,15 +161,19 @@ const rc_place *rc_place_move(rc_lowering *x, const rc_place *place, CXType poin
 
 const rc_place *rc_place_member(rc_lowering *x, const rc_place *place, CXCursor field)
 {
-    const char *name = rc_cursor_field_name(x->arena, field);
-    CXType type = rc_ctype_of(field);
+    return rc_place_part(x, place, rc_cursor_field_name(x->arena, field), rc_ctype_of(field),
+                         rc_cursor_is_restrict(x->arena, field));
+}
+
+const rc_place *rc_place_part(rc_lowering *x, const rc_place *place, const char *name, CXType type,
+                              bool is_restrict)
+{
     place = rc_place_resolve(x, place, true);
     if (place->kind != RC_PLACE_OBJECT || rc_object_is_outside(place->object))
         return rc_place_outside(x);
     if (place->object->kind == RC_OBJECT_STRUCT)
-        return rc_object_member(x, place->object, name, type,
-                                rc_cursor_is_restrict(x->arena, field));
-    if (!is_in_array(place) || place->object->type.kind != CXType_Record) {
+        return rc_object_member(x, place->object, name, type, is_restrict);
+    if (!is_in_array(place) || place->object->variable->field_count == 0) {
         rc_refuse(x, "`%s` is used as a struct, which it is not; declare it with that type",
                   place->object->origin.name);
         return rc_place_outside(x);

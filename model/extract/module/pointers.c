@@ -237,7 +237,14 @@ static void store_row(rc_lowering *x, const rc_place *row, CXType type, const rc
                !rows->rows_in) {
         rows->row_type = type;
         write_cell(x, table_cell(x, rows, row->at[0]->value.integer), value);
-    } else if (!own || rows->members || !store_strided_row(x, row, value)) {
+    } else if (own && !rows->members && !rows->rows_in && !rows->accessed &&
+               store_strided_row(x, row, value)) {
+        return;
+    } else if (object && (object == rows || (rows->rows_in && object == rows->rows_in->object))) {
+        rc_assume(x, "line %d: rows of %s that are exchanged by pointer stay where they are",
+                  x->line, rows->origin.name);
+        x->runnable = false;
+    } else {
         refuse_row(x, row);
     }
 }

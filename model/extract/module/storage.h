@@ -119,6 +119,7 @@ struct rc_object {
  *  that are no part of the computation. */
 typedef struct {
     const rc_expr *number;
+    const rc_expr *imaginary; /**< Of a complex number, whose real part is `number`. */
     const rc_place *place;
 } rc_operand;
 
@@ -175,6 +176,9 @@ const rc_place *rc_place_move(rc_lowering *x, const rc_place *place, CXType poin
                               const rc_expr *count);
 const rc_place *rc_place_member(rc_lowering *x, const rc_place *place, CXCursor field);
 
+const rc_place *rc_place_part(rc_lowering *x, const rc_place *place, const char *name, CXType type,
+                              bool is_restrict);
+
 /** The pointer as one to `pointee`. `dimensions` may be NULL. */
 const rc_place *rc_place_convert(rc_lowering *x, const rc_place *place, CXType pointee,
                                  const rc_dimensions *dimensions, bool is_cast);
@@ -197,6 +201,14 @@ void rc_copy(rc_lowering *x, const rc_place *to, const rc_place *from, CXType ty
 /** The same for `count` consecutive values. Returns the loop, if it wrote one. */
 rc_stmt *rc_copy_many(rc_lowering *x, const rc_place *to, const rc_place *from, CXType type,
                       const rc_expr *count);
+
+/* complex.c */
+
+rc_operand rc_complex_load(rc_lowering *x, const rc_place *place, CXType type);
+void rc_complex_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op,
+                      rc_operand value);
+rc_operand rc_complex_binary(rc_lowering *x, rc_operator op, rc_operand a, rc_operand b);
+bool rc_lower_complex_call(rc_lowering *x, CXCursor call, const char *name, rc_operand *out);
 
 /* pointers.c */
 

@@ -47,7 +47,7 @@ static void local_arrays_fields_globals_and_defaults_can_be_described(void **sta
                 "struct cell { int next; float v; };\n"
                 "// roofcast: n = 1000\n"
                 "// roofcast: cells.next = uniform(0, n)\n"
-                "void f(int n, struct cell *cells)\n"
+                "void f(int n, struct cell cells[n])\n"
                 "{\n"
                 "    int half = n / 2;\n"
                 "    int *pick = malloc(n * sizeof(int)); // roofcast: pick = uniform(0, half)\n"
