@@ -130,6 +130,11 @@ static rc_status cuda_compile(rc_device *device, const rc_source *source, rc_mod
     if (status != RC_OK)
         return status;
     int result = cuda->api.cuModuleLoadData((void **)out, g_bytes_get_data(code, NULL));
+    if (result == CUDA_ERROR_INVALID_IMAGE || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+        return RC_FAIL(err, RC_EFAILED,
+                       "cannot load what NVRTC compiled (CUDA error %d): it is probably newer than "
+                       "the driver (%s); set ROOFCAST_NVRTC to the libnvrtc of that version",
+                       result, device->facts.driver);
     return rc_cuda_check(&cuda->api, result, "load what NVRTC compiled", err);
 }
 

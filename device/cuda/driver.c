@@ -60,6 +60,10 @@ rc_status rc_cuda_driver_load(rc_cuda_driver *cuda, rc_error *err)
         return RC_FAIL(err, RC_EUNAVAILABLE,
                        "the CUDA library found is the toolkit's stub, not a driver; take its "
                        "`stubs` folder out of LD_LIBRARY_PATH");
+    if (result == CUDA_ERROR_NOT_INITIALIZED)
+        return RC_FAIL(err, RC_EUNAVAILABLE,
+                       "the CUDA driver does not start in a child process; if this program uses "
+                       "CUDA itself, list and measure devices before its first CUDA call");
     return rc_cuda_check(cuda, result, "start the CUDA driver", err) == RC_OK ? RC_OK
                                                                               : RC_EUNAVAILABLE;
 }
