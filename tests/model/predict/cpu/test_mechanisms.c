@@ -81,7 +81,7 @@ static void a_recurrence_takes_its_latency(void **state)
 {
     (void)state;
     rc_cpu cpu = cpu_of_h100().cpu;
-    double fma_s = cpu.real[RC_DOUBLE][RC_COST_FMA].latency_s.value;
+    double fma_s = cpu.real[RC_SINGLE][RC_COST_FMA].latency_s.value; /* The less noisy. */
     cpu_result result = on_h100(SERIAL("s = s * a[i] + 1"), 2000, defaults);
     assert_string_equal(cpu_bound(&result), "dependency chain");
     assert_near(result.estimate.time_s, 2000 * fma_s, 0.05);
@@ -116,7 +116,9 @@ static void random_reads_follow_the_measured_rate(void **state)
     cpu_result result = on_h100(KERNEL("", "a[i] = b[key[i]]"), 1e8, defaults);
     assert_string_equal(cpu_bound(&result), "cache misses");
     assert_near(rc_estimate_limit(&result.estimate, "cache misses"),
-                1e8 / rc_family_at(&cpu.access.random_reads_per_s_by_bytes, 16, 8e8), 0.05);
+                rc_cpu_coefficients[RC_CPU_SCATTER_SCALE].fallback * 1e8 /
+                    rc_family_at(&cpu.access.random_reads_per_s_by_bytes, 16, 8e8),
+                0.05);
 }
 
 static void only_unpredictable_branches_miss(void **state)
