@@ -1,6 +1,7 @@
 /* The roofcast command: finds the command, runs it, and turns its status into an exit status.
  * The locale is never set, so numbers read and print the same everywhere. */
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -90,6 +91,8 @@ static rc_status dispatch(int argc, char **argv, rc_error *err)
 
 int main(int argc, char **argv)
 {
+    /* Past `ulimit -f`, a write should fail as on a full disk, and be cleared up and reported. */
+    signal(SIGXFSZ, SIG_IGN);
     rc_error err = {""};
     rc_status status = dispatch(argc, argv, &err);
     errno = 0;

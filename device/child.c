@@ -153,14 +153,14 @@ static void follow(watch *child, pid_t guard, const int descriptors[RC_PIPE_COUN
         memcpy(&child->ending, ending->str, sizeof child->ending);
 }
 
-static void watch_task(const rc_child_task *task, watch *child)
+static void watch_task(const rc_child_task *task, const char *scratch_folder, watch *child)
 {
     *child = (watch){.task = task, .ending.wait_status = SIGKILL};
     for (int i = 0; i < RC_PIPE_COUNT; i++)
         child->received[i] = g_string_new(NULL);
     start_time_limit(child);
     int pipes[RC_PIPE_COUNT];
-    pid_t guard = rc_guard_start(run_task, task, pipes);
+    pid_t guard = rc_guard_start(run_task, task, scratch_folder, pipes);
     if (guard >= 0) {
         follow(child, guard, pipes);
         return;
@@ -207,7 +207,7 @@ static rc_status explain_end(const watch *child, rc_error *err)
 rc_status rc_child_call(const rc_child_task *task, rc_error *err)
 {
     watch child;
-    watch_task(task, &child);
+    watch_task(task, NULL, &child);
     rc_status status = explain_end(&child, err);
     watch_clear(&child);
     return status;
@@ -233,7 +233,7 @@ rc_status rc_child_run(const rc_child_program *program, rc_child_outcome *outcom
                                 .context = (void *)program,
                                 .time_limit_s = program->time_limit_s};
     watch child;
-    watch_task(&task, &child);
+    watch_task(&task, program->scratch_folder, &child);
     bool exited = !child.returned && !child.timed_out && WIFEXITED(child.ending.wait_status);
     int exit_status = exited ? WEXITSTATUS(child.ending.wait_status) : -1;
     rc_status status = exit_status == 0 ? RC_OK : explain_end(&child, err);

@@ -39,6 +39,7 @@ typedef struct {
     const char *const *environment; /**< "NAME=VALUE" additions, ended by NULL; or NULL. */
     const char *directory;          /**< NULL for the caller's. */
     double time_limit_s;            /**< 0 for none. */
+    const char *scratch_folder;     /**< Removed if the caller dies or time runs out; or NULL. */
 } rc_child_program;
 
 typedef struct {

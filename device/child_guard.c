@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "device/clock.h"
+#include "model/support/file.h"
 
 /* A process stuck inside a driver ignores even SIGKILL, and must not hold the caller for ever. */
 static const double REAPING_LIMIT_S = 5;
@@ -50,12 +51,13 @@ static void become_worker(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-/* Leaves the worker unreaped, so that its id still names its group. */
-static void await_end(pid_t worker, const sigset_t *signals)
+/* Leaves the worker unreaped, so that its id still names its group. Returns whether it ended. */
+static bool await_end(pid_t worker, const sigset_t *signals)
 {
     siginfo_t ended = {0};
     while (!ended.si_pid && sigwaitinfo(signals, NULL) != SIGTERM)
         waitid(P_PID, (id_t)worker, &ended, WEXITED | WNOHANG | WNOWAIT);
+    return ended.si_pid != 0;
 }
 
 static int kill_group(pid_t worker, const sigset_t *signals)
@@ -76,7 +78,8 @@ static int kill_group(pid_t worker, const sigset_t *signals)
     return worker_status;
 }
 
-static _Noreturn void guard(pid_t caller, void (*work)(const void *), const void *context)
+static _Noreturn void guard(pid_t caller, void (*work)(const void *), const void *context,
+                            const char *scratch_folder)
 {
     sigset_t signals;
     sigemptyset(&signals);
@@ -100,14 +103,16 @@ static _Noreturn void guard(pid_t caller, void (*work)(const void *), const void
         _exit(EXIT_SUCCESS);
     }
     setpgid(worker, worker);
-    await_end(worker, &signals);
+    bool ended = await_end(worker, &signals);
     rc_ending ending = {.wall_s = rc_clock_s() - start_s};
     ending.wait_status = kill_group(worker, &signals);
+    if (scratch_folder && !ended)
+        rc_folder_remove(scratch_folder);
     _exit(write(RC_PIPE_ENDING, &ending, sizeof ending) < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 pid_t rc_guard_start(void (*work)(const void *context), const void *context,
-                     int pipes[RC_PIPE_COUNT])
+                     const char *scratch_folder, int pipes[RC_PIPE_COUNT])
 {
     int write_ends[RC_PIPE_COUNT] = {-1};
     int opened = 1;
@@ -126,7 +131,7 @@ pid_t rc_guard_start(void (*work)(const void *context), const void *context,
     pid_t id = opened == RC_PIPE_COUNT ? fork() : -1;
     if (id == 0) {
         keep_only(write_ends);
-        guard(caller, work, context);
+        guard(caller, work, context, scratch_folder);
     }
     int cause = errno;
     pthread_sigmask(SIG_SETMASK, &before, NULL);

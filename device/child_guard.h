@@ -20,9 +20,10 @@ typedef struct {
 
 /** Forks a guard, which forks a worker to run `work`. Once the worker ends, the caller dies or the
  *  guard gets SIGTERM, the guard kills the worker's process group, reports and exits.
+ *  @param scratch_folder Removed if the worker had to be killed; may be NULL.
  *  @param[out] pipes The ends to read, which do not block; element 0 is -1.
  *  @return The guard's process id, or -1 with errno set. */
 pid_t rc_guard_start(void (*work)(const void *context), const void *context,
-                     int pipes[RC_PIPE_COUNT]);
+                     const char *scratch_folder, int pipes[RC_PIPE_COUNT]);
 
 #endif

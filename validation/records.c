@@ -1,10 +1,7 @@
 /* Runs as CSV: roofcast's own records, and tables laid out like the reference corpus. */
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "model/support/error.h"
 #include "model/support/file.h"
@@ -356,13 +353,8 @@ static rc_status merge_into(const rc_runs *runs, const char *path, rc_error *err
 
 rc_status rc_runs_save(const rc_runs *runs, const char *path, rc_error *err)
 {
-    /* Two writers take turns. The lock is on the folder, since the file is replaced. */
-    g_autofree char *folder = g_path_get_dirname(path);
-    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock >= 0)
-        (void)flock(lock, LOCK_EX);
+    int lock = rc_file_lock(path);
     rc_status status = merge_into(runs, path, err);
-    if (lock >= 0)
-        close(lock);
+    rc_file_unlock(lock);
     return status;
 }

@@ -115,10 +115,8 @@ static rc_status measure_into(const char *path, const cli_args *args, rc_error *
     if (status != RC_OK)
         return status;
 
-    if (args->device_count > 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        status = rc_profile_keep_others(profile, path, err);
-    if (status == RC_OK)
-        status = rc_profile_save(profile, path, err);
+    status = args->device_count > 0 ? rc_profile_update(profile, path, err)
+                                    : rc_profile_save(profile, path, err);
     if (status == RC_OK) {
         print_profile(profile, args->format);
         fflush(stdout);

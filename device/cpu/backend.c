@@ -3,7 +3,6 @@
 #include "device/backend.h"
 
 #include <dlfcn.h>
-#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,6 +76,7 @@ static rc_status run_compiler(const rc_source *source, const char *folder, const
 
     const rc_child_program program = {.argv = (const char *const *)argv,
                                       .environment = (const char *const[]){temporaries, NULL},
+                                      .scratch_folder = folder,
                                       .time_limit_s = COMPILE_LIMIT_S};
     rc_child_outcome outcome;
     rc_status status = rc_child_run(&program, &outcome, err);
@@ -85,16 +85,6 @@ static rc_status run_compiler(const rc_source *source, const char *folder, const
                          g_strstrip(outcome.errors));
     rc_child_outcome_clear(&outcome);
     return status;
-}
-
-static void remove_folder(const char *folder)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
 }
 
 static rc_status cpu_compile(rc_device *device, const rc_source *source, rc_module **out,
@@ -119,7 +109,7 @@ static rc_status cpu_compile(rc_device *device, const rc_source *source, rc_modu
         else
             status = RC_FAIL(err, RC_EINVAL, "cannot load the compiled code: %s", dlerror());
     }
-    remove_folder(folder);
+    rc_folder_remove(folder);
     return status;
 }
 

@@ -25,10 +25,11 @@ RC_API char *rc_profile_to_yaml(const rc_profile *profile);
  */
 RC_API rc_status rc_profile_save(const rc_profile *profile, const char *path, rc_error *err);
 
-/** Copies into `profile` each device of the file at `path` (NULL as for rc_profile_save) that it
- *  lacks, so that saving it there after measuring one device loses no other. No file is no error.
- *  @return RC_EINVAL if the file is not a profile. */
-RC_API rc_status rc_profile_keep_others(rc_profile *profile, const char *path, rc_error *err);
+/** Saves as rc_profile_save() does, but first copies into `profile` each device of the old file
+ * that it lacks, so that measuring one device loses no other. Processes that update one file take
+ * turns.
+ *  @return RC_EINVAL if the file is not a profile; RC_EIO. */
+RC_API rc_status rc_profile_update(rc_profile *profile, const char *path, rc_error *err);
 
 /** Where the user's profile called `name` is or would be saved; release it with rc_text_free. */
 RC_API char *rc_profile_user_path(const char *name);

@@ -130,18 +130,45 @@ static void vet(const rc_slot *slot, void *arena)
     }
 }
 
+static rc_profiled_kind kind_named(const char *name)
+{
+    return g_ascii_strcasecmp(name, "cpu") == 0 ? RC_PROFILED_CPU : RC_PROFILED_GPU;
+}
+
+static void fit_figures(const rc_series *series, rc_profiled_device *device)
+{
+    (device->kind == RC_PROFILED_CPU ? rc_fit_cpu : rc_fit_gpu)(series, device);
+    fit_power(series, &device->power);
+}
+
+char **rc_fit_unknown_tests(const rc_ceilings *ceilings)
+{
+    rc_arena *arena = rc_arena_create();
+    rc_series series = rc_series_open(arena, ceilings);
+    fit_figures(&series, &(rc_profiled_device){.kind = kind_named(rc_fit_device_name(ceilings))});
+    g_hash_table_add(series.asked, g_strdup("about"));
+    g_autoptr(GStrvBuilder) unknown = g_strv_builder_new();
+    for (size_t i = 0; i < rc_ceilings_count(ceilings); i++) {
+        const char *test = rc_ceilings_row(ceilings, i)->test;
+        if (g_hash_table_add(series.asked, g_ascii_strdown(test, -1)))
+            g_strv_builder_add(unknown, test);
+    }
+    rc_series_close(&series);
+    rc_arena_destroy(arena);
+    return g_strv_builder_end(unknown);
+}
+
 rc_status rc_fit_device(rc_profile *profile, const rc_ceilings *ceilings, rc_error *err)
 {
     rc_arena *arena = profile->arena;
     rc_profiled_device *device = RC_NEW(arena, rc_profiled_device, 1);
     const char *name = rc_fit_device_name(ceilings);
-    device->kind = g_ascii_strcasecmp(name, "cpu") == 0 ? RC_PROFILED_CPU : RC_PROFILED_GPU;
+    device->kind = kind_named(name);
     device->name = device->kind == RC_PROFILED_CPU ? "cpu" : rc_arena_printf(arena, "%s", name);
     device->place = profile->name;
     read_texts(profile, ceilings, device);
     rc_series series = rc_series_open(arena, ceilings);
-    (device->kind == RC_PROFILED_CPU ? rc_fit_cpu : rc_fit_gpu)(&series, device);
-    fit_power(&series, &device->power);
+    fit_figures(&series, device);
     rc_series_close(&series);
     rc_layout_visit(device, vet, arena);
     rc_essential missing = rc_device_lacks(device, RC_ORIGIN_NONE);

@@ -21,6 +21,7 @@ rc_series rc_series_open(rc_arena *arena, const rc_ceilings *ceilings)
 {
     rc_series series = {.arena = arena,
                         .ceilings = ceilings,
+                        .asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                         .index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                        (GDestroyNotify)g_ptr_array_unref)};
     for (size_t i = 0; i < rc_ceilings_count(ceilings); i++) {
@@ -36,11 +37,13 @@ rc_series rc_series_open(rc_arena *arena, const rc_ceilings *ceilings)
 void rc_series_close(rc_series *series)
 {
     g_hash_table_destroy(series->index);
+    g_hash_table_destroy(series->asked);
 }
 
 static const GPtrArray *find_rows(const rc_series *series, const char *test, const char *variant)
 {
     g_autofree char *key = index_key(test, variant);
+    g_hash_table_add(series->asked, g_ascii_strdown(test, -1));
     return g_hash_table_lookup(series->index, key);
 }
 

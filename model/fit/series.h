@@ -10,6 +10,7 @@ typedef struct {
     rc_arena *arena; /**< Holds what the look-ups return. */
     const rc_ceilings *ceilings;
     GHashTable *index;
+    GHashTable *asked; /**< The tests that were looked up. */
 } rc_series;
 
 rc_series rc_series_open(rc_arena *arena, const rc_ceilings *ceilings);

@@ -26,9 +26,15 @@ static rc_status fit_device(const rc_import_job *job, const char *const *names, 
             status = rc_ceilings_parse(ceilings, job->files[i].path, job->files[i].text, err);
     if (status != RC_OK)
         return status;
+    g_auto(GStrv) unknown = rc_fit_unknown_tests(ceilings);
+    g_autofree char *list = g_strjoinv(", ", unknown);
     rc_error cause;
     if (rc_fit_device(profile, ceilings, &cause) != RC_OK)
-        return RC_FAIL(err, RC_EINVAL, "%s:1: %s", job->files[first].path, cause.message);
+        return RC_FAIL(err, RC_EINVAL, "%s:1: %s%s%s", job->files[first].path, cause.message,
+                       *list ? "; these tests are unknown: " : "", list);
+    if (*list)
+        RC_IMPORT_NOTE(job, "these tests of %s are unknown, and were left out: %s", names[first],
+                       list);
     return RC_OK;
 }
 

@@ -98,7 +98,8 @@ rc_status rc_profile_locate(rc_arena *arena, const char *machine, const char *fo
     if (!is_path && locate_name(arena, machine, out))
         return RC_OK;
     g_autofree char *path = folder && !g_path_is_absolute(machine)
-                                ? g_build_filename(folder, machine, NULL) : g_strdup(machine);
+                                ? g_build_filename(folder, machine, NULL)
+                                : g_strdup(machine);
     if (is_path || g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         *out = (rc_profile_source){.file = rc_arena_printf(arena, "%s", path)};
         return RC_OK;
@@ -119,11 +120,13 @@ static rc_status read_machine(rc_arena *arena, const char *machine, rc_profile *
     return status == RC_OK ? rc_profile_read_in(arena, &source, out, err) : status;
 }
 
-/* The "+" that joins two machines, which may have more in their own names; NULL if there is none. */
+/* The "+" that joins two machines, which may have more in their own names; NULL if there is none.
+ */
 static const char *find_joint(rc_arena *arena, const char *machine)
 {
     rc_profile_source source;
-    if (!strchr(machine, '+') || g_file_test(machine, G_FILE_TEST_EXISTS) || locate_name(arena, machine, &source))
+    if (!strchr(machine, '+') || g_file_test(machine, G_FILE_TEST_EXISTS) ||
+        locate_name(arena, machine, &source))
         return NULL;
     for (const char *joint = strchr(machine, '+'); joint; joint = strchr(joint + 1, '+')) {
         g_autofree char *first = g_strndup(machine, (size_t)(joint - machine));
@@ -155,9 +158,11 @@ static rc_status read_pair(rc_arena *arena, const char *machine, const char *joi
         host = swapped;
     }
     if (!has_gpu(gpus) || !rc_profile_find(host, "cpu"))
-        return RC_FAIL(err, RC_EINVAL,
-                       "%s: pair a profile that has a GPU with one that has a CPU, as in a100+local", machine);
-    gpus->description = rc_arena_printf(arena, "The GPUs of %s with the CPU of %s", gpus->name, host->name);
+        return RC_FAIL(
+            err, RC_EINVAL,
+            "%s: pair a profile that has a GPU with one that has a CPU, as in a100+local", machine);
+    gpus->description =
+        rc_arena_printf(arena, "The GPUs of %s with the CPU of %s", gpus->name, host->name);
     gpus->name = name;
     gpus->path = NULL;
     rc_profile_put(gpus, rc_profile_find(host, "cpu"));
@@ -201,13 +206,13 @@ rc_status rc_profile_load(const char *machine, rc_profile **out, rc_error *err)
     return status;
 }
 
-rc_status rc_profile_keep_others(rc_profile *profile, const char *path, rc_error *err)
+static rc_status keep_others(rc_profile *profile, const char *file, rc_error *err)
 {
-    g_autofree char *file = path ? g_strdup(path) : rc_profile_user_path(profile->name);
     if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
         return RC_OK;
     rc_profile *old = NULL;
-    rc_status status = rc_profile_read_in(profile->arena, &(rc_profile_source){.file = file}, &old, err);
+    rc_status status =
+        rc_profile_read_in(profile->arena, &(rc_profile_source){.file = file}, &old, err);
     for (guint i = 0; status == RC_OK && i < old->devices->len; i++) {
         rc_profiled_device *device = old->devices->pdata[i];
         const rc_profiled_device *own = rc_profile_find(profile, device->name);
@@ -223,7 +228,8 @@ static rc_status prepare_user_folder(const char *name, rc_error *err)
     if (name[0] == '\0' || strchr(name, '/') || shipped_text(lower))
         return RC_FAIL(err, RC_EINVAL,
                        "cannot save a profile as \"%s\": choose a name that no shipped profile "
-                       "has, without a slash, or give a file", name);
+                       "has, without a slash, or give a file",
+                       name);
     g_autofree char *folder = rc_profile_user_path(NULL);
     if (g_mkdir_with_parents(folder, 0700) != 0)
         return RC_FAIL(err, RC_EIO, "%s: cannot create the folder: %s", folder, g_strerror(errno));
@@ -238,4 +244,18 @@ rc_status rc_profile_save(const rc_profile *profile, const char *path, rc_error 
     g_autofree char *file = path ? g_strdup(path) : rc_profile_user_path(profile->name);
     g_autofree char *text = rc_profile_to_yaml(profile);
     return rc_file_write(file, text, err);
+}
+
+rc_status rc_profile_update(rc_profile *profile, const char *path, rc_error *err)
+{
+    rc_status status = path ? RC_OK : prepare_user_folder(profile->name, err);
+    if (status != RC_OK)
+        return status;
+    g_autofree char *file = path ? g_strdup(path) : rc_profile_user_path(profile->name);
+    int lock = rc_file_lock(file);
+    status = keep_others(profile, file, err);
+    if (status == RC_OK)
+        status = rc_profile_save(profile, file, err);
+    rc_file_unlock(lock);
+    return status;
 }

@@ -2,10 +2,12 @@
 #include "model/support/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -104,4 +106,32 @@ char *rc_file_stem(const char *path)
     if (dot && dot != name)
         *dot = '\0';
     return name;
+}
+
+void rc_folder_remove(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        remove(path);
+    }
+    rmdir(folder);
+}
+
+/* The lock is on the folder, since the file is replaced. */
+int rc_file_lock(const char *path)
+{
+    char *target = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(target ? target : path);
+    free(target);
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (lock >= 0 && flock(lock, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+    return lock;
+}
+
+void rc_file_unlock(int lock)
+{
+    if (lock >= 0)
+        close(lock);
 }

@@ -7,4 +7,12 @@
 /** The file's name without its folders and its last extension. Release with g_free. */
 char *rc_file_stem(const char *path);
 
+/** Removes a folder and the files in it. */
+void rc_folder_remove(const char *folder);
+
+/** Waits until no other process holds the lock for `path`, so that those who read the file and then
+ *  replace it take turns. Where the file system has no locks, it goes ahead without one. */
+int rc_file_lock(const char *path);
+void rc_file_unlock(int lock);
+
 #endif

@@ -171,6 +171,21 @@ static void interrupting_or_killing_the_caller_leaves_nothing_running(void **sta
     check_nothing_survives(SIGKILL);
 }
 
+static void a_program_cut_short_leaves_no_scratch_folder(void **state)
+{
+    (void)state;
+    g_autofree char *folder = g_path_get_dirname(scratch_file("scratch/kernels.c", "int x;"));
+    rc_child_program program = {.argv = (const char *const[]){"true", NULL},
+                                .scratch_folder = folder};
+    rc_error err;
+    assert_ok(rc_child_run(&program, NULL, &err), err);
+    assert_true(g_file_test(folder, G_FILE_TEST_EXISTS));
+    program.argv = (const char *const[]){"sleep", "100", NULL};
+    program.time_limit_s = 0.05;
+    assert_int_equal(rc_child_run(&program, NULL, &err), RC_EFAILED);
+    assert_false(g_file_test(folder, G_FILE_TEST_EXISTS));
+}
+
 static void a_program_gets_its_words_environment_and_folder_as_given(void **state)
 {
     (void)state;
@@ -221,6 +236,7 @@ int main(void)
         cmocka_unit_test(a_hang_ends_at_the_time_limit),
         cmocka_unit_test(what_a_child_started_ends_with_it),
         cmocka_unit_test(interrupting_or_killing_the_caller_leaves_nothing_running),
+        cmocka_unit_test(a_program_cut_short_leaves_no_scratch_folder),
         cmocka_unit_test(a_program_gets_its_words_environment_and_folder_as_given),
         cmocka_unit_test(programs_that_succeed_are_missing_or_never_stop_are_told_apart),
     };

@@ -37,19 +37,47 @@ static void expect_refusal(const char *text, const rc_import_options *options, c
 static void the_shipped_h100_is_the_fit_of_its_ceilings(void **state)
 {
     (void)state;
-    const char *const paths[] = {H100 "cpu_about.csv", H100 "cpu_ceilings.csv", H100 "gpu_about.csv", H100 "gpu_ceilings.csv"};
+    const char *const paths[] = {H100 "cpu_about.csv", H100 "cpu_ceilings.csv",
+                                 H100 "gpu_about.csv", H100 "gpu_ceilings.csv"};
     g_autoptr(rc_import) import = NULL;
     rc_error err;
     assert_ok(rc_import_files(paths, 4, &(rc_import_options){.name = "h100"}, &import, &err), err);
+    assert_int_equal(import->note_count, 0);
     assert_string_equal(import->yaml, rc_embedded_text("configs/machines/h100.yaml"));
 }
 
 static void ceilings_without_an_essential_test_are_refused(void **state)
 {
     (void)state;
-    expect_refusal("test,variant,x,value\ndevice,threads,0,4\n", NULL, "report:1: cpu lacks the ceiling peak_flops_f32; it comes from the test op_rate,fma_f32");
-    expect_refusal("test,variant,x,value\nread,threads_1,64,-4\n", NULL, "report:2: a measurement cannot be negative");
+    expect_refusal(
+        "test,variant,x,value\ndevice,threads,0,4\n", NULL,
+        "report:1: cpu lacks the ceiling peak_flops_f32; it comes from the test op_rate,fma_f32");
+    expect_refusal("test,variant,x,value\nread,threads_1,64,-4\n", NULL,
+                   "report:2: a measurement cannot be negative");
     expect_refusal("int main(void);\n", NULL, "not a file that can be imported");
+}
+
+static void stored_ceilings_open_and_unknown_tests_are_named(void **state)
+{
+    (void)state;
+    const char *const paths[] = {
+        "tests/fixtures/ceilings_v1.csv",
+        scratch_file("more.csv",
+                     "test,variant,x,value\nraed,threads_2,64,4\nRAED,threads_3,64,4\nfft,,0,1\n")};
+    g_autoptr(rc_import) clean = import_file(paths[0], NULL);
+    assert_int_equal(clean->note_count, 0);
+    g_autoptr(rc_profile) profile = NULL;
+    g_autoptr(rc_import) import = NULL;
+    rc_error err;
+    assert_ok(rc_profile_parse("c.yaml", clean->yaml, &profile, &err), err);
+    assert_near(rc_profile_summary(profile, 0)->peak_flops_f64, 192e9, 0);
+    assert_near(rc_profile_summary(profile, 0)->memory_read_bytes_per_s, 40e9, 0);
+    assert_ok(rc_import_files(paths, 2, NULL, &import, &err), err);
+    assert_int_equal(import->note_count, 1);
+    assert_string_equal(import->notes[0],
+                        "these tests of cpu are unknown, and were left out: raed, fft");
+    expect_refusal("test,variant,x,value\nop_rat,fma_f32,0,4\n", NULL,
+                   "these tests are unknown: op_rat");
 }
 
 static void a_kerncraft_file_becomes_a_whole_machine(void **state)
@@ -74,45 +102,56 @@ static void a_kerncraft_file_becomes_a_whole_machine(void **state)
     assert_near(rc_family_at(&cpu->bytes_per_s_by_bytes[RC_MIX_READ], 2, 1e9), 22e9, 0);
     expect_refusal("sockets: 1\ncores per socket: 2\nclock: 2,5 GHz\nmemory hierarchy: []\n", NULL,
                    "report:3:8: clock: expected a quantity such as \"2.5 GHz\"");
-    expect_refusal("sockets: INFORMATION_REQUIRED\nmemory hierarchy: []\n", NULL, "report:1:10: sockets:");
+    expect_refusal("sockets: INFORMATION_REQUIRED\nmemory hierarchy: []\n", NULL,
+                   "report:1:10: sockets:");
 }
 
-static const char raw_page[] =
-    "==PROF== Connected\nprogram output, with \"quotes\n"
-    "\"ID\",\"Kernel Name\",\"Block Size\",\"Grid Size\",\"dram__bytes_read.sum\",\"dram__bytes_write.sum\","
-    "\"smsp__sass_thread_inst_executed_op_ffma_pred_on.sum\",\"smsp__sass_thread_inst_executed_op_fadd_pred_on.sum\"\n"
-    "\"\",\"\",\"\",\"\",\"Mbyte\",\"byte\",\"inst\",\"inst\"\n"
-    "\"0\",\"void ns::fill<float>(float *)\",\"(16, 16, 1)\",\"(100, 1, 1)\",\"5,40\",\"1,215,000.00\",\"1,000\",\"500\"\n"
-    "\"1\",\"void ns::fill<float>(float *)\",\"(16, 16, 1)\",\"(100, 1, 1)\",\"5.60\",\"1.215.000\",\"1,000\",\"n/a\"\n"
-    "\"2\",\"other(int)\",\"(32, 1, 1)\",\"(2, 1, 1)\",\"1\",\"0\",\"0\",\"0\"\n==PROF== Disconnected\n";
+static const char raw_page[] = "==PROF== Connected\nprogram output, with \"quotes\n"
+                               "\"ID\",\"Kernel Name\",\"Block Size\",\"Grid "
+                               "Size\",\"dram__bytes_read.sum\",\"dram__bytes_write.sum\","
+                               "\"smsp__sass_thread_inst_executed_op_ffma_pred_on.sum\",\"smsp__"
+                               "sass_thread_inst_executed_op_fadd_pred_on.sum\"\n"
+                               "\"\",\"\",\"\",\"\",\"Mbyte\",\"byte\",\"inst\",\"inst\"\n"
+                               "\"0\",\"void ns::fill<float>(float *)\",\"(16, 16, 1)\",\"(100, 1, "
+                               "1)\",\"5,40\",\"1,215,000.00\",\"1,000\",\"500\"\n"
+                               "\"1\",\"void ns::fill<float>(float *)\",\"(16, 16, 1)\",\"(100, 1, "
+                               "1)\",\"5.60\",\"1.215.000\",\"1,000\",\"n/a\"\n"
+                               "\"2\",\"other(int)\",\"(32, 1, 1)\",\"(2, 1, "
+                               "1)\",\"1\",\"0\",\"0\",\"0\"\n==PROF== Disconnected\n";
 
 static void nsight_raw_page_gives_each_kernels_counts(void **state)
 {
     (void)state;
-    expect_yaml(raw_page, NULL,
-                "- kernel: fill\n  precision: float\n  items: 25600 * scale\n  flops: 2500 * scale\n"
-                "  bytes_read: 5500000 * scale\n  bytes_written: 1215000 * scale\n  launches: 2\n- kernel: other\n");
+    expect_yaml(
+        raw_page, NULL,
+        "- kernel: fill\n  precision: float\n  items: 25600 * scale\n  flops: 2500 * scale\n"
+        "  bytes_read: 5500000 * scale\n  bytes_written: 1215000 * scale\n  launches: 2\n- kernel: "
+        "other\n");
     expect_yaml(raw_page, &(rc_import_options){.kernel = "other"}, "steps:\n- kernel: other\n");
     expect_refusal(raw_page, &(rc_import_options){.kernel = "fil"}, "did you mean \"fill\"?");
 }
 
 #define DETAILS(multiprocessors)                                                                   \
-    "\"ID\",\"Kernel Name\",\"Section Name\",\"Metric Name\",\"Metric Unit\",\"Metric Value\",\"Rule Name\"\n" \
-    "\"0\",\"k(int)\",\"Speed\",\"Memory Throughput\",\"%\",\"90.00\"\n"                             \
-    "\"0\",\"k(int)\",\"Speed\",\"DRAM Throughput\",\"%\",\"10.00\"\n"                               \
-    "\"0\",\"k(int)\",\"Speed\",\"Duration\",\"usecond\",\"100\"\n"                                  \
-    "\"0\",\"k(int)\",\"Speed\",\"\",\"\",\"\",\"Bottleneck\"\n"                                     \
-    "\"0\",\"k(int)\",\"Launch\",\"Threads\",\"thread\",\"4,096\"\n"                                 \
+    "\"ID\",\"Kernel Name\",\"Section Name\",\"Metric Name\",\"Metric Unit\",\"Metric "            \
+    "Value\",\"Rule Name\"\n"                                                                      \
+    "\"0\",\"k(int)\",\"Speed\",\"Memory Throughput\",\"%\",\"90.00\"\n"                           \
+    "\"0\",\"k(int)\",\"Speed\",\"DRAM Throughput\",\"%\",\"10.00\"\n"                             \
+    "\"0\",\"k(int)\",\"Speed\",\"Duration\",\"usecond\",\"100\"\n"                                \
+    "\"0\",\"k(int)\",\"Speed\",\"\",\"\",\"\",\"Bottleneck\"\n"                                   \
+    "\"0\",\"k(int)\",\"Launch\",\"Threads\",\"thread\",\"4,096\"\n"                               \
     "\"0\",\"k(int)\",\"Launch\",\"# SMs\",\"SM\",\"" multiprocessors "\"\n"
 
 static void nsight_percentages_take_the_profiled_gpus_peak(void **state)
 {
     (void)state;
     expect_yaml(DETAILS("132"), NULL, "items: 4096 * scale\n  bytes_read: 33500000 * scale\n");
-    expect_yaml(DETAILS("7"), &(rc_import_options){.machine = "v100"}, "bytes_read: 9000000 * scale\n");
+    expect_yaml(DETAILS("7"), &(rc_import_options){.machine = "v100"},
+                "bytes_read: 9000000 * scale\n");
     expect_refusal(DETAILS("7"), NULL, "report:2: the report gives traffic only as percentages");
-    expect_yaml(DETAILS("7") "\"0\",\"k(int)\",\"Memory\",\"Memory Throughput\",\"Gbyte/second\",\"20.00\"\n", NULL,
-                "bytes_read: 2000000 * scale\n");
+    expect_yaml(
+        DETAILS(
+            "7") "\"0\",\"k(int)\",\"Memory\",\"Memory Throughput\",\"Gbyte/second\",\"20.00\"\n",
+        NULL, "bytes_read: 2000000 * scale\n");
 }
 
 static void perf_forms_give_the_same_counts(void **state)
@@ -120,27 +159,41 @@ static void perf_forms_give_the_same_counts(void **state)
     (void)state;
     static const char *const forms[] = {
         "# started on Mon\n\n1.50,msec,task-clock,1500000,100.00,0.9,CPUs utilized\n"
-        "9000000,,instructions:u,1500000,100.00,1.20,insn per cycle\n2000,,cache-misses,1500000,100.00,,\n"
-        "1000000,,fp_arith_inst_retired.256b_packed_double,1500000,100.00,,\n<not supported>,,LLC-load-misses,0,100.00,,\n",
-        "1,50;msec;task-clock;2,10%;1500000;100,00\n9000000;;cpu_core/instructions/;0,10%;1500000;100,00\n"
-        "2000;;cache-misses;0,10%;15;100,00\n1000000;;FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE;0,10%;15;100,00\n",
-        "  1.000100,CPU0,4000000,,instructions,15,100.00,,\n  1.000100,CPU1,5000000,,instructions,15,100.00,,\n"
-        "  1.000100,S0,2,2000,,cache-misses,15,100.00,,\n  2.000100,S0,2,1000000,,fp_arith_inst_retired.256b_packed_double,15,100.00,,\n",
-        " Performance counter stats for './a':\n\n     9,000,000      instructions:u   #  1.20  insn per cycle\n"
-        "         2.000      cache-misses     (50,00%)\n     1 000 000      fp_arith_inst_retired.256b_packed_double\n\n"
+        "9000000,,instructions:u,1500000,100.00,1.20,insn per "
+        "cycle\n2000,,cache-misses,1500000,100.00,,\n"
+        "1000000,,fp_arith_inst_retired.256b_packed_double,1500000,100.00,,\n<not "
+        "supported>,,LLC-load-misses,0,100.00,,\n",
+        "1,50;msec;task-clock;2,10%;1500000;100,00\n9000000;;cpu_core/instructions/"
+        ";0,10%;1500000;100,00\n"
+        "2000;;cache-misses;0,10%;15;100,00\n1000000;;FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE;0,"
+        "10%;15;100,00\n",
+        "  1.000100,CPU0,4000000,,instructions,15,100.00,,\n  "
+        "1.000100,CPU1,5000000,,instructions,15,100.00,,\n"
+        "  1.000100,S0,2,2000,,cache-misses,15,100.00,,\n  "
+        "2.000100,S0,2,1000000,,fp_arith_inst_retired.256b_packed_double,15,100.00,,\n",
+        " Performance counter stats for './a':\n\n     9,000,000      instructions:u   #  1.20  "
+        "insn per cycle\n"
+        "         2.000      cache-misses     (50,00%)\n     1 000 000      "
+        "fp_arith_inst_retired.256b_packed_double\n\n"
         "   0.001500 seconds time elapsed\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-        expect_yaml(forms[i], NULL, "  flops: 4000000 * scale\n  integer_ops: 8000000 * scale\n  bytes_read: 128000 * scale\n");
-    expect_yaml("2.00,MiB,uncore_imc_0/cas_count_read/,15,100.00\n5,,instructions,15,100.00\n", NULL, "bytes_read: 2097152 * scale\n");
+        expect_yaml(forms[i], NULL,
+                    "  flops: 4000000 * scale\n  integer_ops: 8000000 * scale\n  bytes_read: "
+                    "128000 * scale\n");
+    expect_yaml("2.00,MiB,uncore_imc_0/cas_count_read/,15,100.00\n5,,instructions,15,100.00\n",
+                NULL, "bytes_read: 2097152 * scale\n");
 }
 
 static void perf_output_that_cannot_be_trusted_is_refused(void **state)
 {
     (void)state;
-    expect_refusal("9000000,,instructions,1500000,100,00,1,20,insn per cycle\n", NULL, "report:1: commas both separate");
+    expect_refusal("9000000,,instructions,1500000,100,00,1,20,insn per cycle\n", NULL,
+                   "report:1: commas both separate");
     expect_refusal("1,50,msec,task-clock,1500000,100,00,,\n", NULL, "perf stat -x';'");
-    expect_refusal("1.50,msec,task-clock,1500000,100.00,,\n<not supported>,,instructions,0,100.00,,\n", NULL, "perf could not count instructions");
+    expect_refusal(
+        "1.50,msec,task-clock,1500000,100.00,,\n<not supported>,,instructions,0,100.00,,\n", NULL,
+        "perf could not count instructions");
 }
 
 int main(void)
@@ -149,6 +202,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shipped_h100_is_the_fit_of_its_ceilings),
         cmocka_unit_test(ceilings_without_an_essential_test_are_refused),
+        cmocka_unit_test(stored_ceilings_open_and_unknown_tests_are_named),
         cmocka_unit_test(a_kerncraft_file_becomes_a_whole_machine),
         cmocka_unit_test(nsight_raw_page_gives_each_kernels_counts),
         cmocka_unit_test(nsight_percentages_take_the_profiled_gpus_peak),

@@ -4,16 +4,16 @@
 #include "model/profile/profile.h"
 #include "tests/support/check.h"
 
-static const char host[] = "name: local\ndevices:\n  cpu: {model: Mine, peak_flops_f32: 2e12, peak_flops_f64: 1e12,\n"
-                           "        memory_read_bytes_per_s: 2e11, topology: {cores: 16}}\n";
+static const char host[] =
+    "name: local\ndevices:\n  cpu: {model: Mine, peak_flops_f32: 2e12, peak_flops_f64: 1e12,\n"
+    "        memory_read_bytes_per_s: 2e11, topology: {cores: 16}}\n";
 
 static void save(const char *text)
 {
     g_autoptr(rc_profile) profile = NULL;
     rc_error err;
     assert_ok(rc_profile_parse("t.yaml", text, &profile, &err), err);
-    assert_ok(rc_profile_keep_others(profile, NULL, &err), err);
-    assert_ok(rc_profile_save(profile, NULL, &err), err);
+    assert_ok(rc_profile_update(profile, NULL, &err), err);
 }
 
 static int forget_local(void **state)
@@ -24,7 +24,8 @@ static int forget_local(void **state)
     return 0;
 }
 
-static void expect_machine(const char *machine, const char *cpu_model, const char *host_from, const char *gpu_model)
+static void expect_machine(const char *machine, const char *cpu_model, const char *host_from,
+                           const char *gpu_model)
 {
     g_autoptr(rc_profile) profile = NULL;
     rc_error err;

@@ -1,13 +1,11 @@
 /* What the descriptor fuzzer does with one input. */
-#ifndef RC_TESTS_FUZZ_DESCRIPTOR_TARGET_H
-#define RC_TESTS_FUZZ_DESCRIPTOR_TARGET_H
-
 #include <string.h>
 
 #include "model/analysis/extents.h"
 #include "model/analysis/moves.h"
 #include "model/analysis/parallelise.h"
 #include "model/descriptor/binding.h"
+#include "tests/fuzz/targets.h"
 
 static void fuzz_evaluate(const rc_expr *root, void *context)
 {
@@ -22,17 +20,22 @@ static bool fuzz_evaluate_all(const rc_stmt *stmt, void *binding)
     return true;
 }
 
+rc_size *fuzz_sizes(const rc_descriptor *descriptor, double value, size_t *count)
+{
+    rc_size *sizes = g_new(rc_size, rc_descriptor_size_count(descriptor));
+    *count = 0;
+    for (size_t i = 0; i < rc_descriptor_size_count(descriptor); i++)
+        if (rc_descriptor_size_required(descriptor, i))
+            sizes[(*count)++] = (rc_size){rc_descriptor_size_name(descriptor, i), value};
+    return sizes;
+}
+
 static void fuzz_bind(const rc_descriptor *descriptor, double value)
 {
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(rc_size));
-    for (size_t i = 0; i < rc_descriptor_size_count(descriptor); i++) {
-        rc_size size = {.name = rc_descriptor_size_name(descriptor, i), .value = value};
-        if (rc_descriptor_size_required(descriptor, i))
-            g_array_append_val(sizes, size);
-    }
+    size_t count = 0;
+    g_autofree rc_size *sizes = fuzz_sizes(descriptor, value, &count);
     rc_binding *binding = NULL;
-    if (rc_binding_create(descriptor, (rc_size *)(void *)sizes->data, sizes->len, &binding, NULL) !=
-        RC_OK)
+    if (rc_binding_create(descriptor, sizes, count, &binding, NULL) != RC_OK)
         return;
     rc_stmts_walk(descriptor->steps, fuzz_evaluate_all, binding);
     for (guint id = 0; id < descriptor->variables->len; id++) {
@@ -58,16 +61,21 @@ static void fuzz_round_trip(const rc_descriptor *descriptor)
     rc_descriptor_destroy(again);
 }
 
-/** Returns whether the bytes were a valid descriptor; aborts if any stage misbehaves. */
-static bool fuzz_descriptor(const char *bytes, size_t count)
+rc_descriptor *fuzz_parse_descriptor(const char *text)
 {
-    g_autofree char *text = g_strndup(bytes, count);
     rc_descriptor *descriptor = NULL;
     rc_error err;
-    /* Contents from a file would open whatever path the input names. */
-    if (!text || strstr(text, "file") || strchr(text, '\\') ||
-        rc_descriptor_parse(text, "fuzz.yaml", &descriptor, &err) != RC_OK)
+    if (!strstr(text, "file") && !strchr(text, '\\'))
+        rc_descriptor_parse(text, "fuzz.yaml", &descriptor, &err);
+    return descriptor;
+}
+
+bool fuzz_descriptor(const char *text)
+{
+    rc_descriptor *descriptor = fuzz_parse_descriptor(text);
+    if (!descriptor)
         return false;
+    rc_error err;
     fuzz_round_trip(descriptor);
     fuzz_bind(descriptor, 0);
     fuzz_bind(descriptor, 100);
@@ -81,5 +89,3 @@ static bool fuzz_descriptor(const char *bytes, size_t count)
     rc_descriptor_destroy(descriptor);
     return true;
 }
-
-#endif
