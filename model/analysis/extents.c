@@ -40,8 +40,8 @@ static rc_status refuse_unbounded(const rc_tracer *trace, const rc_traced_access
     const rc_variable *array = access->element->variable;
     g_autofree char *subscript = rc_expr_text(access->element->operands[dimension]);
     g_autoptr(GString) remedy = g_string_new(NULL);
-    g_string_append_printf(remedy, "state that with `// roofcast: extent(%s) = %s`", array->name,
-                           array->rank > 1 ? "ROWS, COLUMNS" : "COUNT");
+    g_string_append_printf(remedy, "state that with `// roofcast: %s%s`", array->name,
+                           array->rank > 1 ? "[ROWS][COLUMNS]" : "[COUNT]");
     const rc_variable *source = unstated_source(trace, access->subscripts[dimension], 0);
     if (source)
         g_string_append_printf(remedy,
@@ -179,7 +179,7 @@ static rc_status infer_shape(rc_tracer *trace, rc_variable *array, const GPtrArr
             return RC_FAIL(
                 err, RC_EINVAL,
                 "%s:%d: inferring the extent of %s takes more work than the limit allows; "
-                "state it with `// roofcast: extent(%s) = COUNT`",
+                "state it with `// roofcast: %s[COUNT]`",
                 descriptor->source, array->line, array->name, array->name);
         if (status != RC_OK)
             return status;

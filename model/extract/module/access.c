@@ -1,4 +1,5 @@
 /* Reads, writes and copies numbers and structs. */
+#include <math.h>
 #include <string.h>
 
 #include "model/extract/module/lower.h"
@@ -94,17 +95,43 @@ rc_operand rc_load(rc_lowering *x, const rc_place *place, CXType type)
     return (rc_operand){.number = value ? rc_expr_cast(x->arena, number, value, false) : NULL};
 }
 
-/* Clock readings are followed no further than the variables that hold nothing else. */
-static void store_outside(rc_lowering *x, rc_object *object)
+static bool is_large(const rc_variable *variable)
 {
-    const rc_expr *size = rc_place_span(x, rc_place_create(x, RC_PLACE_OBJECT, object));
-    bool small = size->kind == RC_EXPR_CONSTANT && size->value.integer <= SMALL_ARRAY_ELEMENTS;
-    if (!small && (object->written || object->origin.scope == RC_SCOPE_PARAMETER))
-        rc_refuse(x,
-                  "`%s` is given a value that comes from a clock or from input; pass that value "
-                  "as a parameter",
-                  object->origin.name);
-    object->outside = true;
+    double elements = 1;
+    for (int d = 0; variable && d < variable->rank; d++)
+        elements *= variable->shape[d]->kind == RC_EXPR_CONSTANT
+                        ? (double)variable->shape[d]->value.integer
+                        : INFINITY;
+    return elements > SMALL_ARRAY_ELEMENTS;
+}
+
+static void find_large(const rc_expr *node, void *found)
+{
+    *(bool *)found |= is_large(node->variable);
+}
+
+void rc_check_unmixed(rc_lowering *x, const rc_expr *other)
+{
+    bool found = false;
+    rc_expr_walk(other, find_large, &found);
+    if (found && x->in.loop_depth > 0)
+        rc_refuse(x, "this loop computes with a value that comes from a clock or from input; pass "
+                     "that value as a parameter");
+}
+
+/* Clock readings are followed through scalars and small tables, which then hold nothing else. */
+static void store_outside(rc_lowering *x, const rc_place *place, rc_operator op)
+{
+    rc_object *object = place->object;
+    if (!is_large(object->variable))
+        object->outside = true;
+    else if (op != RC_OP_NONE)
+        rc_check_unmixed(x, element_at(x, place));
+    else
+        rc_assume(
+            x,
+            "%s is filled from input or a clock, at no cost, with its stated or default contents",
+            object->origin.name);
 }
 
 /* A value read from the user is named after the variable that first receives it. Returns true if
@@ -166,8 +193,10 @@ void rc_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op
     rc_object *object = place->object;
     if (object->kind == RC_OBJECT_SCALAR && op == RC_OP_NONE && value.number)
         object->outside = false;
-    if (rc_object_is_outside(object))
+    if (rc_object_is_outside(object)) {
+        rc_check_unmixed(x, value.number);
         return;
+    }
 
     if (holds_pointer(place, type)) {
         bool null = value.number && rc_algebra_is(value.number, 0);
@@ -179,7 +208,7 @@ void rc_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op
                              : rc_place_create(x, null ? RC_PLACE_NULL : RC_PLACE_OUTSIDE, NULL));
     } else if (type.kind == CXType_Record) {
         if (!value.place || value.place->kind == RC_PLACE_OUTSIDE)
-            store_outside(x, object);
+            store_outside(x, place, op);
         else
             rc_copy(x, place, value.place, type);
     } else if (type.kind == CXType_Complex) {
@@ -189,7 +218,7 @@ void rc_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op
     } else if (value.number) {
         store_number(x, place, number, op, value.number);
     } else {
-        store_outside(x, object);
+        store_outside(x, place, op);
     }
 }
 

@@ -116,11 +116,13 @@ static void close_both(rc_lowering *x, const rc_fork *fork)
         rc_flow_arrive(x, join, fork->arms[arm].list);
     }
     /* `from = odd ? a : b; to = odd ? b : a;` is one decision, not two. */
-    bool repeats = x->last_selector && rc_expr_equal(test, x->last_condition);
+    bool repeats =
+        x->last_selector && x->last_list == x->in.out && rc_expr_equal(test, x->last_condition);
     rc_selector *selector = rc_flow_merge_by(x, join, repeats ? x->last_selector : NULL);
     if (selector) {
         x->last_selector = selector;
         x->last_condition = test;
+        x->last_list = x->in.out;
     }
     rc_stmt *branch =
         rc_code_if(&x->code, test, arm_statements(x, fork, 0), arm_statements(x, fork, 1), x->line);

@@ -25,6 +25,14 @@ rc_stmt *rc_code_stmt(rc_code *code, rc_stmt_kind kind, int line)
     return &step->stmt;
 }
 
+bool rc_code_follows_thread(const rc_code *code, const rc_expr *expr)
+{
+    bool follows = expr->kind == RC_EXPR_SCALAR && rc_symbol_of(code, expr->variable)->by_thread;
+    for (int i = 0; i < expr->operand_count && !follows; i++)
+        follows = rc_code_follows_thread(code, expr->operands[i]);
+    return follows;
+}
+
 rc_stmt *rc_code_assign(rc_code *code, const rc_expr *target, rc_operator op, const rc_expr *value,
                         int line)
 {
@@ -32,8 +40,10 @@ rc_stmt *rc_code_assign(rc_code *code, const rc_expr *target, rc_operator op, co
     stmt->target = target;
     stmt->op = op;
     stmt->value = value;
-    if (target->kind == RC_EXPR_SCALAR && !rc_type_is_real(target->type))
+    if (target->kind == RC_EXPR_SCALAR && !rc_type_is_real(target->type)) {
+        rc_symbol_of(code, target->variable)->by_thread |= rc_code_follows_thread(code, value);
         rc_code_as_update(stmt);
+    }
     return stmt;
 }
 
@@ -88,13 +98,19 @@ static bool is_busy(rc_stmts stmts, bool in_loop)
         bool loops =
             in_loop || stmt->kind == RC_STMT_FOR || stmt->kind == RC_STMT_WHILE || stmt->kernel;
         if (in_loop && stmt->kind == RC_STMT_ASSIGN &&
-            (stmt->target->kind == RC_EXPR_ELEMENT || rc_type_is_real(stmt->target->type) ||
+            (stmt->target->kind == RC_EXPR_ELEMENT ||
+             (stmt->op != RC_OP_NONE && rc_type_is_real(stmt->target->type)) ||
              rc_algebra_has_work(stmt->value) || rc_expr_contains(stmt->value, RC_EXPR_ELEMENT)))
             return true;
         if (is_busy(stmt->body, loops) || is_busy(stmt->otherwise, loops))
             return true;
     }
     return false;
+}
+
+bool rc_code_is_busy(rc_stmts stmts)
+{
+    return is_busy(stmts, true);
 }
 
 bool rc_code_has_busy_loop(rc_stmts stmts)

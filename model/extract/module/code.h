@@ -14,6 +14,7 @@ typedef struct {
     int born;                /**< When its lifetime began, by the code's clock. */
     bool generated;          /**< Not a variable of the source; it may be substituted away. */
     bool is_pin;             /**< Records a value at one point of the program, for an extent. */
+    bool by_thread;          /**< Its value follows from an OpenMP thread's number. */
     bool on_device;          /**< It lies in device memory. */
     bool in_signature;       /**< A parameter of the function, kept even if unused. */
 } rc_symbol;
@@ -63,7 +64,12 @@ int rc_code_count(rc_stmts stmts, rc_stmt_kind kind);
 
 /** Whether a loop among the statements writes an array or does real arithmetic. */
 bool rc_code_has_busy_loop(rc_stmts stmts);
+
+/** The same for statements that are a loop's body. */
+bool rc_code_is_busy(rc_stmts stmts);
 bool rc_code_mentions(rc_stmts stmts, const rc_variable *variable);
+
+bool rc_code_follows_thread(const rc_code *code, const rc_expr *expr);
 
 /** Rewrites `t = t op e` as `t op= e`; returns whether the assignment now has an operator. */
 bool rc_code_as_update(rc_stmt *assignment);

@@ -158,6 +158,7 @@ void rc_lower_declaration(rc_lowering *x, CXCursor declaration)
     if (is_table)
         origin = (rc_origin){.name = origin.name, .scope = RC_SCOPE_LOCAL};
     rc_object *object = rc_declare(x, declaration, origin);
+    guint emitted = x->in.out->len;
     if (is_table)
         rc_initialise_static(x, object, type, initialiser);
     else if (has_initialiser(declaration))
@@ -165,7 +166,9 @@ void rc_lower_declaration(rc_lowering *x, CXCursor declaration)
             x, initialise,
             &(initialisation){rc_place_create(x, RC_PLACE_OBJECT, object), declaration});
     if (object->kind == RC_OBJECT_SCALAR && is_constant(type) &&
-        !rc_type_is_real(object->variable->type) && object->last_constant)
+        !rc_type_is_real(object->variable->type) && object->last_constant &&
+        x->in.out->len == emitted + 1 &&
+        ((const rc_stmt *)x->in.out->pdata[emitted])->kind == RC_STMT_ASSIGN)
         object->constant =
             rc_expr_cast(x->arena, object->variable->type, object->last_constant, false);
 }

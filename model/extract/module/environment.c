@@ -142,7 +142,8 @@ static const rc_library_function functions[] = {
     {"exit _Exit _exit quick_exit", 1, lower_exit},
     {"free _mm_free mkl_free srand srandom srand48 prefetch fopen fclose feof ferror fseek rewind "
      "setvbuf open close getopt getopt_long strcmp strncmp strcasecmp strcpy strncpy strcat strdup "
-     "strchr strstr strtok strerror ctime localtime omp_set_num_threads omp_set_dynamic "
+     "strlen va_start va_end va_copy __errno_location strchr strstr strtok strerror ctime "
+     "localtime omp_set_num_threads omp_set_dynamic "
      "omp_set_nested omp_set_max_active_levels omp_set_schedule omp_set_default_device "
      "omp_get_num_devices omp_get_default_device omp_is_initial_device omp_in_parallel "
      "omp_init_lock omp_destroy_lock",

@@ -20,7 +20,9 @@ rc_kernel *rc_kernel_create(rc_lowering *x, rc_stmt *stmt, int range_count)
 
 /** How a kernel's body uses one variable, apart from atomic and critical updates. */
 typedef struct {
+    const rc_code *code;
     const rc_variable *variable;
+    int thread_slots; /**< Writes to elements that the thread's number picks. */
     int writes, updates, flags, other_reads;
     rc_operator op;          /**< Of the updates, if they agree. */
     const rc_expr *constant; /**< What the flag assignments store. */
@@ -80,6 +82,7 @@ static bool note_usage(const rc_stmt *stmt, void *context)
         rc_stmt_walk_exprs(stmt, count_read, u);
         return true;
     }
+    u->thread_slots += u->variable->rank > 0 && rc_code_follows_thread(u->code, stmt->target);
     rc_stmt update = *stmt;
     if (rc_code_as_update(&update)) {
         note_update(u, update.op);
@@ -132,14 +135,17 @@ static bool is_reduced(const GArray *reductions, const rc_variable *variable)
 static void share_variable(rc_lowering *x, rc_stmt *stmt, const rc_variable *variable,
                            bool is_private, GArray *reductions)
 {
-    usage u = {.variable = variable};
+    usage u = {.code = &x->code, .variable = variable};
     rc_stmts_walk(stmt->body, note_usage, &u);
     rc_reduction found = {variable, u.op};
     const char *name = rc_symbol_of(&x->code, variable)->name;
-    if (u.writes == 0 || (variable->rank > 0 && !is_private))
+    bool accumulates = u.updates == u.writes && u.other_reads == 0 && !u.guarded;
+    bool in_slots = accumulates && u.thread_slots == u.writes &&
+                    stmt->kernel->ranges[0].counter != x->in.region->thread->variable;
+    if (u.writes == 0 || (variable->rank > 0 && !is_private && !in_slots))
         return;
-    if (u.updates == u.writes && u.other_reads == 0 && !u.guarded) {
-        if (!is_private)
+    if (accumulates) {
+        if (!is_private && !in_slots)
             rc_assume(
                 x,
                 "line %d: the shared %s is updated without a clause, and is taken as a reduction",

@@ -87,13 +87,22 @@ static rc_operand lower_realloc(rc_lowering *x, CXCursor call)
 /* Descends to the first number or record at a place; false if no such thing is there. */
 static bool first_element(rc_lowering *x, const rc_place **place, CXType *type)
 {
+    if ((*place)->object->kind == RC_OBJECT_TABLE)
+        *place = rc_place_decay(x, *place);
     const rc_object *object = (*place)->object;
     *type = object->type;
+    if ((*place)->member) {
+        rc_place *first = rc_place_copy(x, *place);
+        first->view.count = 0;
+        *type = rc_ctype_element(first->member_type, &(int){0});
+        *place = first;
+        return true;
+    }
     if (object->kind == RC_OBJECT_ARRAY && object->variable->pointer_rows)
         return (*place)->axis == object->variable->rank - 1;
     if (object->kind == RC_OBJECT_ARRAY)
         *place = rc_place_convert(x, *place, *type, NULL, true);
-    return object->kind != RC_OBJECT_UNTYPED && !(*place)->member;
+    return object->kind != RC_OBJECT_UNTYPED;
 }
 
 static const rc_expr *filled_value(rc_lowering *x, const rc_expr *byte, CXType type)
@@ -131,14 +140,20 @@ rc_stmt *rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from,
     }
     if (!first_element(x, &to, &type) ||
         (from && (!first_element(x, &from, &from_type) || !have_same_layout(type, from_type)))) {
-        rc_refuse(
-            x,
-            "this copies or sets bytes across types, members or rows of `%s`; write it as a loop",
-            to->object->origin.name);
+        rc_refuse(x, "this copies or sets bytes across types or rows of `%s`; write it as a loop",
+                  to->object->origin.name);
         return NULL;
     }
     const rc_expr *count =
         rc_algebra_quotient(x->arena, bytes, rc_algebra_int(x->arena, clang_Type_getSizeOf(type)));
+    for (int side = 0; side < 2; side++) {
+        const rc_place *place = side ? to : from;
+        if (place && place->member &&
+            (bytes->kind != RC_EXPR_CONSTANT ||
+             bytes->value.integer > clang_Type_getSizeOf(place->member_type)))
+            rc_refuse(x, "this copies or sets bytes beyond the member `%s`; write it as a loop",
+                      place->member);
+    }
     if (!from && !rc_algebra_is(fill, 0)) {
         rc_origin origin = rc_origin_local(x, "fill", true);
         rc_place *source =

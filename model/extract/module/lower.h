@@ -102,8 +102,9 @@ struct rc_lowering {
     GPtrArray *cells;     /**< Every pointer object. */
     rc_targets targets;   /**< A snapshot that is still current, if its `targets` is not NULL. */
     GArray *arrivals;
-    rc_selector *last_selector; /**< With the condition that it was just set from. */
+    rc_selector *last_selector; /**< With the condition that just set it, and where. */
     const rc_expr *last_condition;
+    const GPtrArray *last_list;
 
     GHashTable *costs;      /**< A function's name to its rc_opaque *. */
     GPtrArray *described;   /**< Of rc_description *: the annotations about arrays. */
@@ -139,6 +140,7 @@ void rc_leave(rc_lowering *x, CXCursor outer);
 /** Gives the statements that follow the line of `cursor`, if that is in the main file. */
 void rc_note_line(rc_lowering *x, CXCursor cursor);
 void rc_emit(rc_lowering *x, rc_stmt *stmt);
+void rc_emit_all(rc_lowering *x, const GPtrArray *list);
 void rc_emit_assign(rc_lowering *x, const rc_expr *target, const rc_expr *value);
 
 /** A generated variable that now holds `value`; a constant stays itself. */

@@ -183,3 +183,8 @@ void rc_note_line(rc_lowering *x, CXCursor cursor)
     if (is_main_file(x, at.file))
         x->line = (int)at.line;
 }
+
+void rc_emit_all(rc_lowering *x, const GPtrArray *list)
+{
+    g_ptr_array_extend(x->in.out, (GPtrArray *)list, NULL, NULL);
+}

@@ -171,7 +171,8 @@ static void lower_region_body(rc_lowering *x, const construct *c)
 
 static void emit_as_host(rc_lowering *x, const rc_region *region, rc_stmts body)
 {
-    if (rc_code_mentions(body, region->thread->variable))
+    if (rc_code_mentions(body, region->thread->variable) ||
+        (region->kernel_count == 0 && rc_code_has_busy_loop(body)))
         rc_assume(x, "line %d: the region's own statements are counted once, for thread 0 of 1",
                   x->line);
     rc_emit_assign(x, region->thread, rc_algebra_int(x->arena, 0));
@@ -189,6 +190,7 @@ static void lower_region(rc_lowering *x, const construct *c)
                         .in_single = rc_directive_has(c->mark, "master") ||
                                      rc_directive_has(c->mark, "masked")};
     region.start = ++x->code.clock;
+    rc_symbol_of(&x->code, region.thread->variable)->by_thread = true;
     if (rc_directive_clause(c->mark, "if", &(int){0}, &ignored))
         rc_assume(x, "line %d: the directive's if clause holds", line);
     bool has_team = rc_directive_clause(c->mark, "num_threads", &(int){0}, &ignored);

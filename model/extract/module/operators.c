@@ -198,5 +198,6 @@ rc_operand rc_lower_binary(rc_lowering *x, CXCursor cursor, bool wanted)
         return rc_complex_binary(x, op, left, right);
     else if (left.number && right.number)
         return (rc_operand){.number = rc_algebra_binary(x->arena, op, left.number, right.number)};
+    rc_check_unmixed(x, left.number ? left.number : right.number);
     return (rc_operand){0};
 }

@@ -244,6 +244,8 @@ static void store_row(rc_lowering *x, const rc_place *row, CXType type, const rc
         rc_assume(x, "line %d: rows of %s that are exchanged by pointer stay where they are",
                   x->line, rows->origin.name);
         x->runnable = false;
+        /* One element moves, so that analysis sees that the two rows depend on each other. */
+        rc_copy(x, rc_pointer_load(x, row).place, value, rc_ctype_inner(type));
     } else {
         refuse_row(x, row);
     }

@@ -44,7 +44,8 @@ struct rc_place {
     const rc_expr *at[RC_MAX_RANK + 1];
     rc_dimensions view; /**< The place is an array of this shape, laid flat along `axis`. */
     const char *member; /**< Within a record: the field's name so far. */
-    bool erased;        /**< It has passed through `void *`. */
+    CXType member_type;
+    bool erased;   /**< It has passed through `void *`. */
     bool repeated; /**< As the source of a copy: one value that fills all of the destination. */
     rc_selector *selector;
     rc_place *const *options; /**< By the selector's value. */
@@ -123,6 +124,24 @@ typedef struct {
     const rc_place *place;
 } rc_operand;
 
+/* layout.c */
+
+/** The dimensions in the type that a declaration, a cast or a sizeof names. `skipped` is the
+ *  number of expressions that follow the type, as an initialiser does. */
+rc_dimensions rc_dimensions_of(rc_lowering *x, CXCursor cursor, CXType type, int skipped);
+
+/** A variable that holds `value` as it is now, and whose value in the inputs is found later. */
+const rc_expr *rc_pin(rc_lowering *x, const rc_expr *value);
+
+/** A pin that never gets a value, for an extent that is to be inferred. */
+const rc_expr *rc_unknown_length(rc_lowering *x);
+
+const char *rc_member_name(rc_lowering *x, const char *prefix, const char *name);
+bool rc_has_members(CXType type);
+
+/** Appends an rc_field for each number in the record, which lies `offset` bytes into an element. */
+void rc_add_fields(rc_lowering *x, CXType record, const char *prefix, int offset, GArray *out);
+
 /* objects.c */
 
 rc_origin rc_origin_local(rc_lowering *x, const char *name, bool generated);
@@ -146,16 +165,6 @@ bool rc_object_is_outside(const rc_object *object);
 
 /** Starts again, taking a guessed object for an array; or refuses, saying `why`. */
 void rc_object_needs_array(rc_lowering *x, const rc_object *object, const char *why);
-
-/** The dimensions in the type that a declaration, a cast or a sizeof names. `skipped` is the
- *  number of expressions that follow the type, as an initialiser does. */
-rc_dimensions rc_dimensions_of(rc_lowering *x, CXCursor cursor, CXType type, int skipped);
-
-/** A variable that holds `value` as it is now, and whose value in the inputs is found later. */
-const rc_expr *rc_pin(rc_lowering *x, const rc_expr *value);
-
-/** A pin that never gets a value, for an extent that is to be inferred. */
-const rc_expr *rc_unknown_length(rc_lowering *x);
 
 /* places.c. Each takes and returns the outside place where it has nothing better. */
 
@@ -194,6 +203,9 @@ const rc_place *rc_place_fix(rc_lowering *x, const rc_place *place);
 
 rc_operand rc_load(rc_lowering *x, const rc_place *place, CXType type);
 void rc_store(rc_lowering *x, const rc_place *place, CXType type, rc_operator op, rc_operand value);
+
+/** Refuses to drop work on a large array, as combining `other` with an outside value would. */
+void rc_check_unmixed(rc_lowering *x, const rc_expr *other);
 
 /** Copies a value of any type; with NULL for `from`, zeroes it. */
 void rc_copy(rc_lowering *x, const rc_place *to, const rc_place *from, CXType type);

@@ -81,7 +81,7 @@ static void unbounded_subscripts_ask_for_an_annotation(G_GNUC_UNUSED void **stat
     static const char *const cases[][2] = {
         {EACH "x[i] = a[key[i]];", "test.c:4: cannot tell how many elements a has"},
         {EACH "x[i] = a[key[i]];", "// roofcast: key = uniform(0, n)"},
-        {"while (a[k] > 0) k++;", "// roofcast: extent(a) = COUNT"},
+        {"while (a[k] > 0) k++;", "// roofcast: a[COUNT]"},
         {EACH "x[i] = a[i - 1];", "test.c:4: a[i - 1] lies before the start of a"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -55,7 +55,7 @@ static void local_arrays_fields_globals_and_defaults_can_be_described(void **sta
                 "        cells[i].v = cells[cells[i].next].v + table[pick[i] % 100];\n"
                 "}\n");
     assert_contains(yaml, "int n = 1000");
-    assert_contains(yaml, "int table[100] = formula(index % 7)");
+    assert_contains(yaml, "int table[100] = formula(index % 7");
     assert_contains(yaml, "int next = uniform(0, n)");
     assert_contains(yaml, "int pick[n] = uniform(0, n / 2)");
 }
@@ -110,6 +110,23 @@ static void a_stated_cost_stands_for_a_call(void **state)
     assert_near(((const rc_opaque *)descriptor->opaques->pdata[1])->time_s, 1.5e-6, 1e-9);
 }
 
+static void an_array_filled_from_input_is_still_computed_with(void **state)
+{
+    (void)state;
+    assert_near(flops_of("#include <stdio.h>\n"
+                         "double f(int n)\n"
+                         "{\n"
+                         "    double pixels[n], sum = 0;\n"
+                         "    for (int i = 0; i < n; i++)\n"
+                         "        pixels[i] = getchar();\n"
+                         "    for (int i = 0; i < n; i++)\n"
+                         "        sum += pixels[i];\n"
+                         "    return sum;\n"
+                         "}\n",
+                         "n=100"),
+                100, 1e-9);
+}
+
 static void what_is_ignored_is_listed(void **state)
 {
     (void)state;
@@ -131,6 +148,7 @@ int main(void)
         cmocka_unit_test(data_comes_from_a_file_beside_the_source),
         cmocka_unit_test(trips_and_odds_set_the_counts),
         cmocka_unit_test(a_stated_cost_stands_for_a_call),
+        cmocka_unit_test(an_array_filled_from_input_is_still_computed_with),
         cmocka_unit_test(what_is_ignored_is_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,6 +38,10 @@ static const refusal refusals[] = {
      "#include <omp.h>\n" HEAD
      "while (omp_get_wtime() < 9)\nfor (int i = 0; i < n; i++) x[i] *= 2;\n}",
      "f.c:4: this loop's test depends on the command line, on input or on a clock"},
+    {"work scaled by the clock",
+     "#include <omp.h>\n" HEAD
+     "double t = omp_get_wtime();\nfor (int i = 0; i < n; i++)\nx[i] = t * x[i];\n}",
+     "f.c:6: this loop computes with a value that comes from a clock"},
     {"a parallel loop that breaks",
      HEAD "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\nif (x[i] > 0) break;\n}",
      "f.c:4: a parallel loop must count"},
