@@ -20,7 +20,7 @@ static bool mentions(const char *text, const char *word)
     return strstr(lower, word) != NULL;
 }
 
-static bool device_mentions(const rc_profiled_device *device, const char *word)
+bool rc_device_mentions(const rc_profiled_device *device, const char *word)
 {
     return mentions(rc_device_fingerprint(device, "vendor"), word) ||
            mentions(rc_device_fingerprint(device, "isa"), word) || mentions(device->model, word);
@@ -117,7 +117,7 @@ rc_cpu_build rc_cpu_build_from_flags(const char *cflags, const rc_profiled_devic
 
     double bits = fmin(MAX(given.allowed_bits, 128), device->cpu.topology.vector_bits.value);
     /* GCC keeps to 256 bits on Intel's processors, which wider vectors slow down. */
-    bool intel = device_mentions(device, "intel") || device_mentions(device, "xeon");
+    bool intel = rc_device_mentions(device, "intel") || rc_device_mentions(device, "xeon");
     double preferred_bits = intel ? 256 : 512;
     if (given.preferred_bits)
         preferred_bits = given.preferred_bits;
@@ -130,7 +130,7 @@ rc_cpu_build rc_cpu_build_from_flags(const char *cflags, const rc_profiled_devic
         .cheap_vectors_only = given.level < 3 && given.vectorise <= 0,
         .vector_bytes = fmax(fmin(bits, preferred_bits), 128) / 8,
         .fma = given.level > 1 && given.contract >= 0 &&
-               ((given.fma && bits > 128) || device_mentions(device, "neon")),
+               ((given.fma && bits > 128) || rc_device_mentions(device, "neon")),
         .masked_memory = bits >= 256,
         .masked_arithmetic = bits >= 512,
         .reassociates = given.reassociate > 0,

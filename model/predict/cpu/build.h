@@ -21,6 +21,9 @@ typedef struct {
     bool tracks_signs; /**< Knows that a sum of squares has a real root, as GCC does from 13. */
 } rc_cpu_build;
 
+/** Whether its vendor, instruction set or model contains the lower-case `word`. */
+bool rc_device_mentions(const rc_profiled_device *device, const char *word);
+
 /** Reads GCC's flags; they follow "-O3 -march=native -fopenmp", and may be NULL. Unknown flags
  * change nothing. */
 rc_cpu_build rc_cpu_build_from_flags(const char *cflags, const rc_profiled_device *device);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "model/predict/cpu/instruction.h"
-#include "model/predict/cpu/vectorise.h"
+#include "model/predict/cpu/idiom.h"
+#include "model/predict/cpu/work.h"
 #include "model/workload/path.h"
 
 enum {
@@ -46,9 +46,11 @@ static double path_latency(const rc_node *node, void *context)
     const rc_chains *chains = context;
     if (node->kind == RC_NODE_LOOP)
         return chains->span_s[node->loop->id];
-    bool loads = node->kind == RC_NODE_LOAD && node->block->region;
-    return rc_node_latency_s(chains->core, node) +
-           (loads ? chains->miss_weight * chains->costs[node->access->id].latency_s : 0);
+    double latency_s = rc_node_latency_s(chains->core, node);
+    if (node->kind != RC_NODE_LOAD || !node->block->region)
+        return latency_s;
+    const rc_jump_cost *jumps = &chains->costs[node->access->id].jumps;
+    return latency_s + fmin(1, chains->miss_weight * jumps->share) * jumps->latency_s;
 }
 
 static double carried_latency(const rc_node *node, void *context)
@@ -91,16 +93,17 @@ static double delay_between_s(rc_chains *chains, const rc_node *source, const rc
     return time_s;
 }
 
-double rc_chains_ready_s(rc_chains *chains, const rc_node *node)
+double rc_chains_ready_s(rc_chains *chains, const rc_node *node, double surprise_share)
 {
-    /* Unless an address hangs on earlier iterations, even a wrong path starts the right misses. */
+    /* Where an address hangs on earlier iterations, the next wrong guess waits out each miss.
+     * Elsewhere even a wrong path starts the right misses. */
     const rc_loop *loop = node->block->loop;
     bool chases = false;
     for (guint i = 0; loop && i < loop->carried->len; i++) {
         const rc_carried *carried = &g_array_index(loop->carried, rc_carried, i);
         chases |= carried->steers && !carried->additive;
     }
-    chains->miss_weight = chases ? 1 : ANTICIPATED_MISS_WEIGHT;
+    chains->miss_weight = chases ? 1 / surprise_share : ANTICIPATED_MISS_WEIGHT;
     double ready_s = delay_between_s(chains, NULL, node);
     chains->miss_weight = 1;
     return ready_s;

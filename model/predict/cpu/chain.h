@@ -22,7 +22,8 @@ rc_loop_chain rc_chains_of_loop(rc_chains *chains, const rc_loop *loop, double m
  *  carried through it takes. */
 void rc_chains_finish(rc_chains *chains, const rc_loop *loop, double span_s, double carried_s);
 
-/** When a branch's condition is ready, from the start of its loop's iteration. */
-double rc_chains_ready_s(rc_chains *chains, const rc_node *node);
+/** When a mispredicted branch's condition is ready, from the start of its loop's iteration.
+ *  @param surprise_share Of the branch's executions; above 0. */
+double rc_chains_ready_s(rc_chains *chains, const rc_node *node, double surprise_share);
 
 #endif

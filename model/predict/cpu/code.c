@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/predict/cpu/idiom.h"
 #include "model/predict/cpu/vectorise.h"
 
 enum {

@@ -2,10 +2,12 @@
 
 #include <math.h>
 
-/* For profiles that lack these rates: out-of-order cores have two scalar adders, and sustain about
- * four instructions, two or three loads and one or two stores in the same time. */
-static const double ISSUES_PER_ADD = 2, LOADS_PER_ADD = 1.25, STORES_PER_ADD = 0.75;
-static const double STORE_FORWARD_CYCLES = 7, WINDOW_INSTRUCTIONS = 200;
+/* For profiles that lack these rates: out-of-order cores have two scalar adders, and at best issue
+ * nearly six instructions, two or three loads and one or two stores in the same time. */
+static const double ISSUES_PER_ADD = 2.85, LOADS_PER_ADD = 1.25, STORES_PER_ADD = 0.75;
+static const double STORE_FORWARD_CYCLES = 7, WINDOW_INSTRUCTIONS = 300;
+/** Profiles do not measure these. They were seen on Sapphire Rapids and on Zen 4. */
+static const double LEARNT_SURPRISES = 2000, AMD_LEARNT_SURPRISES = 22000;
 /** The window is read from chains of this length, whose steps have so many instructions. */
 static const double CHAIN_STEPS = 128, STEP_INSTRUCTIONS = 5;
 
@@ -61,7 +63,7 @@ static double window_instructions(const rc_cpu *cpu)
     if (step_s->count < 2)
         return WINDOW_INSTRUCTIONS;
     double gain = step_s->y[step_s->count - 1] / rc_curve_at(step_s, CHAIN_STEPS) - 1;
-    return CLAMP(gain * CHAIN_STEPS * STEP_INSTRUCTIONS, WINDOW_INSTRUCTIONS / 3,
+    return CLAMP(gain * CHAIN_STEPS * STEP_INSTRUCTIONS, WINDOW_INSTRUCTIONS / 2,
                  2 * WINDOW_INSTRUCTIONS);
 }
 
@@ -93,6 +95,8 @@ rc_core rc_core_describe(const rc_profiled_device *device, const char *cflags, d
             fmax(core.stretch * cpu->core.store_forward_s.value, core.load_latency_s);
     core.branch_miss_s =
         core.coefficients[RC_CPU_BRANCH_SCALE] * core.stretch * cpu->core.branch_miss_s.value;
+    core.learnt_surprises =
+        rc_device_mentions(device, "amd") ? AMD_LEARNT_SURPRISES : LEARNT_SURPRISES;
     return core;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     double load_latency_s;           /**< From L1. */
     double store_forward_s;
     double branch_miss_s;
+    double learnt_surprises; /**< How many its predictor learns by heart when the data repeats. */
 } rc_core;
 
 rc_core rc_core_describe(const rc_profiled_device *device, const char *cflags, double busy);

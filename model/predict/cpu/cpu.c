@@ -49,7 +49,9 @@ static G_GNUC_PRINTF(2, 3) void assume(GPtrArray *assumptions, const char *forma
 static double loop_iterations(const rc_code *code, guint index)
 {
     const rc_loop *loop = g_ptr_array_index(code->loops, index);
-    return rc_instance_executions(code->instance, loop->node->body);
+    return code->by_loop[loop->id].unrolled
+               ? 0
+               : rc_instance_executions(code->instance, loop->node->body);
 }
 
 static void explain_loops(const rc_code *code, GPtrArray *assumptions)

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "model/predict/cpu/idiom.h"
 #include "model/predict/cpu/vectorise.h"
+#include "model/predict/cpu/work.h"
 
 /** About half of all loads ride along with the instruction that uses them. */
 static const double LOAD_INSTRUCTIONS = 0.6;
@@ -11,32 +13,8 @@ static const double LOAD_INSTRUCTIONS = 0.6;
 static const double CALL_INSTRUCTIONS = 50, SHORT_CALL_INSTRUCTIONS = 12;
 /** A vector function of glibc takes this many times as long as one scalar call. */
 static const double VECTOR_CALL_COST = 1.5;
-static const double SHARED_COSINE_COST = 0.4;
 /** A multiplication by the reciprocal, and the shifts that correct it. */
 static const double CONSTANT_DIVIDE_INSTRUCTIONS = 4;
-
-/** The kinds of operation that cost differently. */
-typedef enum {
-    WORK_NONE,
-    WORK_INTEGER,
-    WORK_INTEGER_MULTIPLY,
-    WORK_INTEGER_DIVIDE,
-    WORK_CONSTANT_DIVIDE,
-    WORK_REAL, /**< Of the profile's class `cost`. */
-    WORK_CALL,
-    WORK_SHORT_CALL,
-    WORK_OPAQUE,
-    WORK_LOAD,
-    WORK_STORE,
-    WORK_UPDATE,
-} work_kind;
-
-typedef struct {
-    work_kind kind;
-    rc_cost_class cost;
-    rc_type type;
-    double count; /**< Instructions of that kind, or multiples of the call. */
-} work;
 
 void rc_demand_add(rc_demand *sum, const rc_demand *part, double times)
 {
@@ -76,135 +54,11 @@ const char *rc_port_limit(rc_port port)
     return names[port];
 }
 
-static bool is_constant(const rc_node *node)
-{
-    return node && node->kind == RC_NODE_CONSTANT;
-}
-
-static bool is_power_of_two(const rc_node *node)
-{
-    if (!is_constant(node))
-        return false;
-    int exponent = 0;
-    double value = rc_type_is_real(node->type) ? node->value.real : (double)node->value.integer;
-    return fabs(frexp(value, &exponent)) == 0.5;
-}
-
-static work real_operator(const rc_cpu_build *build, const rc_node *node)
-{
-    work real = {WORK_REAL, RC_COST_ADD, node->args[0]->type, 1};
-    bool fuses = build->fma && (node->args[0]->fused || (node->args[1] && node->args[1]->fused));
-    if (node->fused && build->fma)
-        real.kind = WORK_NONE;
-    else if (node->op == RC_OP_MULTIPLY || fuses)
-        real.cost = RC_COST_FMA;
-    else if (node->op == RC_OP_DIVIDE) {
-        const rc_node *divisor = node->args[1];
-        bool invariant = is_constant(divisor) || divisor->block->loop != node->block->loop;
-        bool inverted = is_power_of_two(divisor) || (build->reassociates && invariant);
-        real.cost = inverted ? RC_COST_FMA : RC_COST_DIVIDE;
-    }
-    /* A sum absorbs only one of two products. */
-    if (fuses && node->args[0]->fused && node->args[1] && node->args[1]->fused)
-        real.count = 2;
-    return real;
-}
-
-static work integer_operator(const rc_node *node)
-{
-    work integer = {WORK_INTEGER, .type = node->args[0]->type, .count = 1};
-    if (node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) {
-        if (is_power_of_two(node->args[1]))
-            integer.count = rc_type_is_signed(node->type) ? 2 : 1;
-        else
-            integer.kind = is_constant(node->args[1]) ? WORK_CONSTANT_DIVIDE : WORK_INTEGER_DIVIDE;
-    } else if (node->op == RC_OP_MULTIPLY) {
-        if (!is_power_of_two(node->args[0]) && !is_power_of_two(node->args[1]))
-            integer.kind = WORK_INTEGER_MULTIPLY;
-    } else if (node->op == RC_OP_MIN || node->op == RC_OP_MAX) {
-        integer.count = 2;
-    }
-    return integer;
-}
-
-/** Whether a cosine comes with the sine of the same angle, from one call to sincos. */
-static bool shares_sine(const rc_node *node)
-{
-    for (guint i = 0; node->builtin->cost == RC_COST_COS && i < node->block->nodes->len; i++) {
-        const rc_node *other = rc_block_node(node->block, i);
-        if (other->kind == RC_NODE_CALL && other->live && other->args[0] == node->args[0] &&
-            g_str_equal(other->builtin->name, "sin"))
-            return true;
-    }
-    return false;
-}
-
-static work call_work(const rc_cpu_build *build, const rc_node *node)
-{
-    const rc_builtin *builtin = node->builtin;
-    if (builtin->integral)
-        return (work){WORK_INTEGER, .type = node->type, .count = 2};
-    if (!rc_node_calls_library(node, build))
-        return (work){WORK_REAL, builtin->cost == RC_COST_POW ? RC_COST_FMA : builtin->cost,
-                      node->type, 1};
-    return (work){builtin->cost <= RC_COST_CONVERT ? WORK_SHORT_CALL : WORK_CALL, builtin->cost,
-                  node->type, shares_sine(node) ? SHARED_COSINE_COST : builtin->cost_multiple};
-}
-
-static work classify(const rc_cpu_build *build, const rc_node *node)
-{
-    switch (node->kind) {
-    case RC_NODE_OPERATOR:
-        if (rc_node_calls_library(node, build))
-            return (work){WORK_SHORT_CALL, RC_COST_ADD, node->type, 1};
-        return rc_type_is_real(node->args[0]->type) ? real_operator(build, node)
-                                                    : integer_operator(node);
-    case RC_NODE_SELECT:
-        return (work){WORK_INTEGER, .type = node->type, .count = 1};
-    case RC_NODE_CAST:
-        if (rc_type_is_real(node->type) || rc_type_is_real(node->args[0]->type))
-            return (work){WORK_REAL, RC_COST_CONVERT,
-                          rc_type_is_real(node->type) ? node->type : node->args[0]->type, 1};
-        return (work){WORK_NONE};
-    case RC_NODE_CALL:
-        return call_work(build, node);
-    case RC_NODE_OPAQUE:
-        return (work){WORK_OPAQUE, .type = node->type};
-    case RC_NODE_LOAD:
-        return (work){WORK_LOAD, .type = node->type};
-    case RC_NODE_STORE:
-        return (work){WORK_STORE, .type = node->type};
-    case RC_NODE_ATOMIC:
-        return (work){WORK_UPDATE, .type = node->type};
-    default:
-        return (work){WORK_NONE};
-    }
-}
-
-static rc_precision precision_of(rc_type type)
-{
-    return type == RC_F32 ? RC_SINGLE : RC_DOUBLE;
-}
-
-static const rc_cpu_operation *scalar_operation(const rc_core *core, work what)
-{
-    bool wide = rc_type_bytes(what.type) == 8;
-    if (what.kind == WORK_INTEGER_DIVIDE)
-        return &core->cpu->integer[wide ? RC_INTEGER_DIVIDE_64 : RC_INTEGER_DIVIDE];
-    return &core->cpu->real[precision_of(what.type)][what.cost];
-}
-
 static rc_port real_port(rc_cost_class cost)
 {
     if (cost == RC_COST_DIVIDE || cost == RC_COST_SQRT)
         return RC_PORT_DIVIDE;
     return cost == RC_COST_FMA ? RC_PORT_MULTIPLY : RC_PORT_ADD;
-}
-
-static double opaque_s(const rc_core *core, const rc_opaque *opaque)
-{
-    /* Scalar code of unknown shape: about one operation a cycle. */
-    return opaque->time_s + opaque->flops * core->cycle_s;
 }
 
 /** Whether an integer operation disappears into an address. Plain loops step pointers instead of
@@ -214,7 +68,7 @@ static bool is_free_index(const rc_core *core, const rc_loop_code *plan, const r
     if (!node->index_only || node->kind != RC_NODE_OPERATOR || core->build.level == 0)
         return false;
     bool offset = (node->op == RC_OP_ADD || node->op == RC_OP_SUBTRACT) &&
-                  (is_constant(node->args[0]) || is_constant(node->args[1]));
+                  (rc_node_is_constant(node->args[0]) || rc_node_is_constant(node->args[1]));
     return offset || (node->linear && !plan->collapsed);
 }
 
@@ -223,7 +77,7 @@ static double address_instructions(const rc_loop_code *plan, const rc_node *acce
 {
     const rc_node *index = access->args[0];
     double rows = access->access->array->pointer_rows && plan->collapsed;
-    if (!index || is_constant(index) || rc_type_bytes(index->type) == 8)
+    if (!index || rc_node_is_constant(index) || rc_type_bytes(index->type) == 8)
         return rows;
     bool stepped = !plan->collapsed && (index->linear || index->kind == RC_NODE_COUNTER ||
                                         index->block->loop != access->block->loop);
@@ -261,46 +115,47 @@ rc_demand rc_scalar_demand(const rc_core *core, const rc_loop_code *plan, const 
     rc_demand demand = {0};
     if (core->build.level == 0)
         add_stack_traffic(&demand, core, node);
-    work what = is_free_index(core, plan, node) ? (work){WORK_NONE} : classify(&core->build, node);
+    rc_work what = is_free_index(core, plan, node) ? (rc_work){.kind = RC_WORK_NONE}
+                                                   : rc_node_work(&core->build, node);
     switch (what.kind) {
-    case WORK_NONE:
+    case RC_WORK_NONE:
         break;
-    case WORK_INTEGER:
-    case WORK_INTEGER_MULTIPLY:
+    case RC_WORK_INTEGER:
+    case RC_WORK_INTEGER_MULTIPLY:
         rc_demand_issue(&demand, core, what.count);
         break;
-    case WORK_CONSTANT_DIVIDE:
+    case RC_WORK_CONSTANT_DIVIDE:
         rc_demand_issue(&demand, core,
                         CONSTANT_DIVIDE_INSTRUCTIONS + 2 * (node->op == RC_OP_REMAINDER));
         break;
-    case WORK_INTEGER_DIVIDE:
+    case RC_WORK_INTEGER_DIVIDE:
         rc_demand_issue(&demand, core, 4);
-        demand.port_s[RC_PORT_DIVIDE] += rc_core_operation_s(core, scalar_operation(core, what));
+        demand.port_s[RC_PORT_DIVIDE] += rc_core_operation_s(core, rc_work_operation(core, what));
         break;
-    case WORK_REAL:
+    case RC_WORK_REAL:
         rc_demand_issue(&demand, core,
                         what.cost == RC_COST_SQRT && core->build.math_errno ? 3 : what.count);
         demand.port_s[real_port(what.cost)] +=
-            what.count * rc_core_operation_s(core, scalar_operation(core, what));
+            what.count * rc_core_operation_s(core, rc_work_operation(core, what));
         break;
-    case WORK_CALL:
+    case RC_WORK_CALL:
         demand.instructions += what.count * CALL_INSTRUCTIONS;
         demand.port_s[RC_PORT_CALL] +=
-            what.count * rc_core_operation_s(core, scalar_operation(core, what));
+            what.count * rc_core_operation_s(core, rc_work_operation(core, what));
         break;
-    case WORK_SHORT_CALL:
+    case RC_WORK_SHORT_CALL:
         demand.instructions += SHORT_CALL_INSTRUCTIONS;
         demand.port_s[RC_PORT_CALL] += SHORT_CALL_INSTRUCTIONS * core->issue_s + 3 * core->cycle_s;
         break;
-    case WORK_OPAQUE:
+    case RC_WORK_OPAQUE:
         demand.instructions += CALL_INSTRUCTIONS + node->opaque->flops;
-        demand.port_s[RC_PORT_CALL] += opaque_s(core, node->opaque);
+        demand.port_s[RC_PORT_CALL] += rc_opaque_s(core, node->opaque);
         break;
-    case WORK_LOAD:
-    case WORK_STORE:
-    case WORK_UPDATE:
-        add_load(&demand, core, what.kind != WORK_STORE);
-        add_store(&demand, core, what.kind != WORK_LOAD);
+    case RC_WORK_LOAD:
+    case RC_WORK_STORE:
+    case RC_WORK_UPDATE:
+        add_load(&demand, core, what.kind != RC_WORK_STORE);
+        add_store(&demand, core, what.kind != RC_WORK_LOAD);
         rc_demand_issue(&demand, core, address_instructions(plan, node));
         break;
     }
@@ -360,11 +215,11 @@ static rc_demand vector_access(const rc_core *core, const rc_code *code, const r
 }
 
 static rc_demand vector_real(const rc_core *core, const rc_loop_code *plan, const rc_node *node,
-                             work what)
+                             rc_work what)
 {
     rc_demand demand = {0};
     const rc_cpu_vector *vector =
-        rc_core_vector(core, core->build.vector_bytes, precision_of(what.type));
+        rc_core_vector(core, core->build.vector_bytes, rc_precision_of(what.type));
     const rc_cpu_operation *operation = what.cost == RC_COST_FMA      ? &vector->fma
                                         : what.cost == RC_COST_DIVIDE ? &vector->divide
                                         : what.cost == RC_COST_SQRT   ? &vector->sqrt
@@ -376,7 +231,7 @@ static rc_demand vector_real(const rc_core *core, const rc_loop_code *plan, cons
         /* Each lane is shuffled down and added by itself. */
         rc_demand_issue(&demand, core, 2);
         demand.port_s[RC_PORT_ADD] +=
-            rc_core_operation_s(core, &core->cpu->real[precision_of(what.type)][RC_COST_ADD]);
+            rc_core_operation_s(core, &core->cpu->real[rc_precision_of(what.type)][RC_COST_ADD]);
     }
     return demand;
 }
@@ -387,7 +242,7 @@ rc_demand rc_vector_demand(const rc_core *core, const rc_code *code, const rc_lo
     if (node->access)
         return vector_access(core, code, plan, node->access);
     rc_demand demand = {0};
-    work what = classify(&core->build, node);
+    rc_work what = rc_node_work(&core->build, node);
     if (node->index_only && (node->linear || !(node->loops >> plan->axis->depth & 1)))
         return demand;
     /* Arithmetic on bytes is done in the narrowest integers that hold it, mostly 16 bits. */
@@ -396,67 +251,24 @@ rc_demand rc_vector_demand(const rc_core *core, const rc_code *code, const rc_lo
         bytes = fmin(bytes, 2 * plan->narrowest_bytes);
     double vectors = bytes / core->build.vector_bytes;
     switch (what.kind) {
-    case WORK_REAL:
+    case RC_WORK_REAL:
         return vector_real(core, plan, node, what);
-    case WORK_CALL:
-    case WORK_SHORT_CALL: {
+    case RC_WORK_CALL:
+    case RC_WORK_SHORT_CALL: {
         rc_demand call = rc_scalar_demand(core, plan, node);
         rc_demand_add(&demand, &call, fmin(1, VECTOR_CALL_COST * fmax(vectors, 1.0 / 8)));
         return demand;
     }
-    case WORK_CONSTANT_DIVIDE:
+    case RC_WORK_CONSTANT_DIVIDE:
         add_simple(&demand, core, vectors * 2 * CONSTANT_DIVIDE_INSTRUCTIONS);
         return demand;
-    case WORK_INTEGER:
-    case WORK_INTEGER_MULTIPLY:
+    case RC_WORK_INTEGER:
+    case RC_WORK_INTEGER_MULTIPLY:
         add_simple(&demand, core, vectors);
         return demand;
     default:
         if (node->kind == RC_NODE_CAST || node->kind == RC_NODE_IF)
             add_simple(&demand, core, vectors);
         return demand;
-    }
-}
-
-/** Both precisions add and multiply in the same pipes, and noise only lengthens a latency. */
-static double real_latency_s(const rc_core *core, work what)
-{
-    if (what.cost > RC_COST_FMA)
-        return scalar_operation(core, what)->latency_s.value;
-    return fmin(core->cpu->real[RC_SINGLE][what.cost].latency_s.value,
-                core->cpu->real[RC_DOUBLE][what.cost].latency_s.value);
-}
-
-double rc_node_latency_s(const rc_core *core, const rc_node *node)
-{
-    if (node->kind == RC_NODE_SET)
-        return core->build.level == 0 ? core->store_forward_s : 0;
-    if (node->index_only && node->linear)
-        return 0;
-    work what = classify(&core->build, node);
-    /* GCC multiplies apart from a running sum wherever an addition is quicker than an FMA. */
-    if (what.kind == WORK_REAL && rc_node_accumulates(node))
-        what.cost = RC_COST_ADD;
-    switch (what.kind) {
-    case WORK_INTEGER:
-        return what.count * core->cycle_s;
-    case WORK_INTEGER_MULTIPLY:
-        return 3 * core->cycle_s;
-    case WORK_CONSTANT_DIVIDE:
-        return (node->op == RC_OP_REMAINDER ? 10 : 6) * core->cycle_s;
-    case WORK_SHORT_CALL:
-        return 8 * core->cycle_s;
-    case WORK_INTEGER_DIVIDE:
-    case WORK_CALL:
-        return what.count * core->stretch * scalar_operation(core, what)->latency_s.value;
-    case WORK_REAL:
-        return what.count * core->stretch * real_latency_s(core, what);
-    case WORK_OPAQUE:
-        return opaque_s(core, node->opaque);
-    case WORK_LOAD:
-    case WORK_UPDATE:
-        return core->load_latency_s;
-    default:
-        return 0;
     }
 }

@@ -1,4 +1,4 @@
-/* What one operation asks of a core: time on each execution port, and latency. */
+/* What one operation asks of a core: time on each execution port. */
 #ifndef RC_PREDICT_CPU_INSTRUCTION_H
 #define RC_PREDICT_CPU_INSTRUCTION_H
 
@@ -39,8 +39,5 @@ rc_demand rc_scalar_demand(const rc_core *core, const rc_loop_code *plan, const 
 /** One lane's part of `node` as vector code. */
 rc_demand rc_vector_demand(const rc_core *core, const rc_code *code, const rc_loop_code *plan,
                            const rc_node *node);
-
-/** From its arguments to its result, with data in L1. */
-double rc_node_latency_s(const rc_core *core, const rc_node *node);
 
 #endif

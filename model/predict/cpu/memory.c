@@ -10,7 +10,8 @@
 static const double L1_SHARPNESS = 8, OUTER_SHARPNESS = 3, TLB_SHARPNESS = 4;
 /** Lines at the start of a contiguous piece that miss before the prefetcher has caught on. */
 static const double TRAINING_LINES = 1, TRACKED_STREAMS = 32;
-static const double CROWDED_SET_COST = 2.5;
+/** A miss keeps its way of L1 for about so many latencies of the next level. */
+static const double WAY_HELD_LATENCIES = 4;
 /** Where no column walk was measured: regular walks overlap and find their tables in the cache. */
 static const double STRIDED_WALKS_PER_MISS = 8;
 
@@ -52,40 +53,6 @@ double rc_stream_byte_s(const rc_core *core, int level, double written)
     return core->coefficients[RC_CPU_STREAM_SCALE] *
            ((1 - weight) * rc_core_byte_s(core, level, mixes[i]) +
             weight * rc_core_byte_s(core, level, mixes[i + 1]));
-}
-
-double rc_random_access_s(const rc_core *core, double bytes, bool writes)
-{
-    const rc_cpu_access *access = &core->cpu->access;
-    const rc_family *rates = writes && access->random_updates_per_s_by_bytes.count > 0
-                                 ? &access->random_updates_per_s_by_bytes
-                                 : &access->random_reads_per_s_by_bytes;
-    double threads = fmin(core->busy, rates->curves[rates->count - 1].threads);
-    double time_s = threads / rc_family_at(rates, threads, bytes);
-    /* The smallest size shows the microbenchmark's own instructions, which overlapped with it. */
-    double overhead_s = threads / rc_family_at(rates, threads, 1);
-    return core->coefficients[RC_CPU_SCATTER_SCALE] *
-           sqrt(fmax(time_s * time_s - overhead_s * overhead_s, 0));
-}
-
-/** The innermost loop that moves the access, or NULL. */
-static const rc_loop *leading_loop(const rc_code *code, const rc_access *access)
-{
-    const rc_loop *loop = access->node->block->loop;
-    while (loop && rc_code_stats(code, access)->stride_bytes[loop->depth] == 0)
-        loop = loop->parent;
-    return loop && loop->node->body->region ? loop : NULL;
-}
-
-static double leading_stride(const rc_code *code, const rc_access *access)
-{
-    const rc_loop *loop = leading_loop(code, access);
-    return loop ? rc_code_stats(code, access)->stride_bytes[loop->depth] : 0;
-}
-
-bool rc_access_is_scattered(const rc_code *code, const rc_access *access)
-{
-    return rc_code_stats(code, access)->tier_count > 0 && isnan(leading_stride(code, access));
 }
 
 static double run_items(const hierarchy *memory)
@@ -217,13 +184,18 @@ static double relief(const hierarchy *memory, int level)
     return fmin(1, fmax(1 / memory->imbalance, ratio));
 }
 
-/** Misses that all fall into one or two sets of L1 wait for its few ways. */
-static double crowded_set_factor(const hierarchy *memory, const rc_access *access)
+/** Misses that all fall into a few sets of L1 wait for its ways, and stores also for the
+ *  write-backs that free them. This is the wait of each. */
+static double crowded_set_s(const hierarchy *memory, const rc_access *access)
 {
-    const rc_cpu_level *l1 = &memory->core->cpu->caches[0];
-    double way_bytes = l1->capacity_bytes.value / l1->ways.value;
-    double stride = leading_stride(memory->code, access);
-    return stride != 0 && fmod(stride, way_bytes / 2) == 0 ? CROWDED_SET_COST : 1;
+    const rc_cpu *cpu = memory->core->cpu;
+    double ways = cpu->caches[0].ways.value, way_bytes = cpu->caches[0].capacity_bytes.value / ways;
+    double stride = rc_access_leading_stride(memory->code, access);
+    if (stride == 0 || fmod(stride, way_bytes / 2) != 0)
+        return 0;
+    double sets = fmod(stride, way_bytes) == 0 ? 1 : 2;
+    double held_s = WAY_HELD_LATENCIES * rc_cpu_level_at(cpu, 1)->latency_s.value;
+    return (rc_access_writes(access) ? 2 : 1) * held_s / (ways * sets);
 }
 
 /** The share of its misses that no prefetcher foresees: the starts of contiguous pieces, and every
@@ -234,10 +206,11 @@ static double unforeseen_share(const hierarchy *memory, const rc_access *access,
 {
     const rc_cpu_topology *topology = &memory->core->cpu->topology;
     double share = fmin(1, TRAINING_LINES * topology->line_bytes.value / traffic->stream_bytes);
-    const rc_loop *loop = leading_loop(memory->code, access);
+    const rc_loop *loop = rc_access_leading_loop(memory->code, access);
     if (!loop)
         return share;
-    double pages = fmin(1, fabs(leading_stride(memory->code, access)) / topology->page_bytes.value);
+    double pages =
+        fmin(1, fabs(rc_access_leading_stride(memory->code, access)) / topology->page_bytes.value);
     double streams = pages * rc_instance_trips(memory->code->instance, loop);
     return fmax(share, pages * (1 - rc_cache_retention(streams, TRACKED_STREAMS, 2)) / 2);
 }
@@ -264,8 +237,7 @@ static void cost_streams(const hierarchy *memory, int level)
             byte_s *= remote_factor(memory, access);
         double unforeseen = unforeseen_share(memory, access, traffic);
         charge(memory, access, rc_level_limit(core->cpu, level), bytes * (1 - unforeseen) * byte_s);
-        double own_miss_s =
-            level < core->cpu->cache_count ? miss_s * crowded_set_factor(memory, access) : miss_s;
+        double own_miss_s = miss_s + crowded_set_s(memory, access) / line_bytes;
         charge(memory, access,
                byte_s > own_miss_s ? rc_level_limit(core->cpu, level) : "cache misses",
                bytes * unforeseen * fmax(byte_s, own_miss_s));
@@ -297,73 +269,12 @@ static void cost_pages(const hierarchy *memory)
         if (rc_access_is_scattered(memory->code, access))
             continue;
         double walks = (traffic[id].fetched_bytes - traffic[id].cold_bytes) / page_bytes;
-        charge(memory, access, "TLB misses", fmax(walks, 0) * walk_s);
+        /* The walks go on beside the misses for the data. */
+        double time_s = fmax(walks, 0) * walk_s;
+        memory->costs[id].traffic_s = hypot(memory->costs[id].traffic_s, time_s);
+        rc_estimate_charge(memory->estimate, "TLB misses", time_s / memory->core->busy,
+                           access->node->line);
     }
-}
-
-/** An index without its constant offset, which stays within a line or reaches the next one. */
-static const rc_node *index_base(const rc_access *access)
-{
-    const rc_node *index = access->node->args[0];
-    while (index && index->kind == RC_NODE_OPERATOR &&
-           (index->op == RC_OP_ADD || index->op == RC_OP_SUBTRACT) &&
-           index->args[1]->kind == RC_NODE_CONSTANT)
-        index = index->args[0];
-    return index;
-}
-
-/** How a scattered access stands to the region's other ones. */
-typedef struct {
-    double rival_bytes; /**< Of other arrays, which compete for the same caches. */
-    bool follows;       /**< An earlier access has fetched its line. */
-    bool written;       /**< Its line is stored to. */
-} company;
-
-static company find_company(const rc_code *code, const rc_access *access)
-{
-    const rc_region *region = code->instance->region;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    company found = {0};
-    for (guint id = 0; id < region->accesses->len; id++) {
-        const rc_access *other = rc_region_access(region, id);
-        if (!rc_access_is_scattered(code, other))
-            continue;
-        if (other->array == access->array && index_base(other) == index_base(access)) {
-            found.follows |= other->id < access->id &&
-                             rc_block_contains(other->node->block, access->node->block);
-            found.written |= rc_access_writes(other);
-        } else if (other->array != access->array && g_hash_table_add(seen, (void *)other->array)) {
-            found.rival_bytes += rc_code_stats(code, other)->span_bytes;
-        }
-    }
-    return found;
-}
-
-bool rc_access_follows(const rc_code *code, const rc_access *access)
-{
-    return find_company(code, access).follows;
-}
-
-/** Random accesses follow the measured curves, which include the TLB and the usable capacities. */
-static void cost_scattered(const hierarchy *memory, const rc_access *access)
-{
-    const rc_core *core = memory->core;
-    const rc_access_stats *stats = rc_code_stats(memory->code, access);
-    const rc_curve *latency = &core->cpu->access.latency_s_by_bytes;
-    double executions = rc_instance_executions(memory->code->instance, access->node->block);
-    company others = find_company(memory->code, access);
-    double rivals = 1 + others.rival_bytes / fmax(stats->span_bytes, 1);
-    double access_s = 0, latency_s = 0;
-    for (int i = 0; i < stats->tier_count; i++) {
-        const rc_tier *tier = &stats->tiers[i];
-        double reached_bytes = executions * tier->share * core->cpu->topology.line_bytes.value;
-        double bytes = fmax(1, rivals * fmin(tier->bytes, reached_bytes));
-        access_s += tier->share * rc_random_access_s(core, bytes, others.written);
-        latency_s += tier->share * rc_curve_at(latency, bytes);
-    }
-    memory->costs[access->id].latency_s = fmax(latency_s - rc_curve_at(latency, 1), 0);
-    if (!others.follows)
-        charge(memory, access, "cache misses", executions * access_s);
 }
 
 void rc_memory_costs(const rc_core *core, const rc_code *code, double imbalance,
@@ -383,7 +294,7 @@ void rc_memory_costs(const rc_core *core, const rc_code *code, double imbalance,
     for (guint id = 0; id < region->accesses->len; id++) {
         const rc_traffic *traffic = &memory.traffic[last][id];
         estimate->memory_bytes += traffic->fetched_bytes + traffic->written_bytes;
-        if (rc_access_is_scattered(code, rc_region_access(region, id)))
-            cost_scattered(&memory, rc_region_access(region, id));
+        costs[id].jumps = rc_access_jumps(core, code, rc_region_access(region, id));
+        charge(&memory, rc_region_access(region, id), "cache misses", costs[id].jumps.time_s);
     }
 }

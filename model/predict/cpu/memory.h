@@ -2,15 +2,14 @@
 #ifndef RC_PREDICT_CPU_MEMORY_H
 #define RC_PREDICT_CPU_MEMORY_H
 
-#include "model/predict/cpu/code.h"
-#include "model/predict/cpu/core.h"
+#include "model/predict/cpu/random.h"
 #include "model/predict/estimate.h"
 
 /** Times are summed over all threads and the whole run. */
 typedef struct {
     double traffic_s; /**< Moving its lines, which overlaps with computing. */
     double stall_s;   /**< Atomic updates and lines taken by other cores, which do not. */
-    double latency_s; /**< What one execution adds to a load from L1, if not prefetched. */
+    rc_jump_cost jumps;
 } rc_access_cost;
 
 /** Fills `costs` by access id, charges the limits, and sets the estimate's `memory_bytes`.
@@ -21,19 +20,10 @@ void rc_memory_costs(const rc_core *core, const rc_code *code, double imbalance,
 /** One thread's time per byte streamed from `level`, of which `written` is the share stored. */
 double rc_stream_byte_s(const rc_core *core, int level, double written);
 
-/** One thread's time per independent access to a random place among `bytes`. */
-double rc_random_access_s(const rc_core *core, double bytes, bool writes);
-
 /** The share of `bytes`, spread over the busy threads, that stays in the caches of `level`. */
 double rc_level_retention(const rc_core *core, int level, double bytes);
 
 /** The name of the limit for streams from `level`, which is beyond L1. */
 const char *rc_level_limit(const rc_cpu *cpu, int level);
-
-/** Whether an earlier scattered access has just fetched its line. */
-bool rc_access_follows(const rc_code *code, const rc_access *access);
-
-/** Whether its address follows no pattern that a prefetcher could learn. */
-bool rc_access_is_scattered(const rc_code *code, const rc_access *access);
 
 #endif

@@ -13,10 +13,9 @@ static const double SCALAR_ENTRY_INSTRUCTIONS = 4, VECTOR_ENTRY_INSTRUCTIONS = 1
 static const double OVERLAP_CHECK_INSTRUCTIONS = 4, REMAINDER_ADDRESS_INSTRUCTIONS = 2;
 /** A predictor's history spans about so many iterations, so it foresees a shorter loop's end. */
 static const double HISTORY_TRIPS = 100;
-/** It also learns about so many mispredictions by heart when the same data comes again. */
-static const double MEMORISED_SURPRISES = 6000;
+
 /** A chain stalls the core when the scheduler fills, a miss only when the reorder buffer does. */
-static const double MISS_WINDOWS = 3;
+static const double MISS_WINDOWS = 4;
 
 typedef struct {
     const rc_core *core;
@@ -33,6 +32,7 @@ typedef struct {
     rc_demand demand;
     double traffic_s;
     double stall_s; /**< Overlaps with nothing. */
+    double surprises;
     double loops_s; /**< The time of its loops, each by itself. */
     double chain_s; /**< The part of that which dependences alone would take. */
 } tally;
@@ -44,13 +44,14 @@ static void tally_add(tally *sum, const tally *part)
     rc_demand_add(&sum->demand, &part->demand, 1);
     sum->traffic_s += part->traffic_s;
     sum->stall_s += part->stall_s;
+    sum->surprises += part->surprises;
     sum->loops_s += part->loops_s;
     sum->chain_s += part->chain_s;
 }
 
 static double forgotten_share(const rc_core *core, double surprises)
 {
-    return 1 - rc_cache_retention(surprises / core->busy, MEMORISED_SURPRISES, 1.5);
+    return 1 - rc_cache_retention(surprises / core->busy, core->learnt_surprises, 3);
 }
 
 static void charge(const pipeline *pipe, const char *limit, double time_s, int line)
@@ -108,7 +109,8 @@ static void tally_arithmetic(const pipeline *pipe, const rc_node *node, tally *s
     if (rc_code_at(pipe->code, node->block)->axis || call_surprises(node) == 0)
         return;
     double surprises = call_surprises(node) * rc_code_executions(pipe->code, node->block);
-    double wait_s = fmin(rc_chains_ready_s(pipe->chains, node->args[0]), pipe->core->branch_miss_s);
+    double wait_s =
+        fmin(rc_chains_ready_s(pipe->chains, node->args[0], 1), pipe->core->branch_miss_s);
     double miss_s = surprises *
                     forgotten_share(pipe->core, pipe->code->instance->runs * surprises) *
                     (pipe->core->branch_miss_s + wait_s);
@@ -136,7 +138,9 @@ static void tally_surprises(const pipeline *pipe, const rc_node *node, const rc_
     double surprises = pipe->forgotten * pipe->code->instance->blocks[node->body->id].surprises;
     if (surprises <= 0)
         return;
-    double ready_s = condition ? rc_chains_ready_s(pipe->chains, condition) : 0;
+    double share = surprises / rc_instance_executions(pipe->code->instance, node->block);
+    double ready_s = condition ? rc_chains_ready_s(pipe->chains, condition, share) : 0;
+    sum->surprises += surprises;
     double wait_s = fmax(ready_s - pipe->core->load_latency_s, 0);
     sum->stall_s += surprises * (pipe->core->branch_miss_s + wait_s);
     charge(pipe, "branch misses", surprises * pipe->core->branch_miss_s, node->line);
@@ -234,7 +238,8 @@ static void tally_loop(pipeline *pipe, const rc_loop *loop, tally *outer)
     /* While one pass waits on its chain, the window holds the starts of later ones. */
     double together = iterations_per_pass(plan);
     double instructions = together * sum.demand.instructions / iterations;
-    double apart = instructions / (instructions + core->window);
+    double flushes = together * sum.surprises / iterations; /* Each of which empties it. */
+    double apart = 1 / (1 + 1 / (instructions / core->window + flushes));
     double apart_for_misses = instructions / (instructions + MISS_WINDOWS * core->window);
     rc_loop_chain chain =
         rc_chains_of_loop(pipe->chains, loop, apart > 0 ? apart_for_misses / apart : 1);

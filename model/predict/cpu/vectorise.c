@@ -2,10 +2,11 @@
 
 #include <math.h>
 
+#include "model/predict/cpu/idiom.h"
+
 enum {
     MOST_OVERLAP_CHECKS = 10, /**< GCC's vect-max-version-for-alias-checks. */
     MOST_INTERLEAVED = 8,
-    DEEPEST_SIGN_PROOF = 8,
 };
 
 /** What a loop's body holds. */
@@ -23,95 +24,6 @@ typedef struct {
     bool conditional_load;
     bool real_sum;
 } survey;
-
-bool rc_loop_has_constant_trips(const rc_loop *loop)
-{
-    rc_node *const *bounds = loop->node->args;
-    return loop->counter && loop->exits->len == 0 && bounds[0]->kind == RC_NODE_CONSTANT &&
-           bounds[1]->kind == RC_NODE_CONSTANT && bounds[2]->kind == RC_NODE_CONSTANT;
-}
-
-static const rc_carried *find_carried(const rc_loop *loop, int slot)
-{
-    for (guint i = 0; i < loop->carried->len; i++)
-        if (g_array_index(loop->carried, rc_carried, i).slot == slot)
-            return &g_array_index(loop->carried, rc_carried, i);
-    return NULL;
-}
-
-static bool is_sum(const rc_node *node)
-{
-    return node->kind == RC_NODE_OPERATOR && (node->op == RC_OP_ADD || node->op == RC_OP_SUBTRACT);
-}
-
-static bool reads_sum(const rc_node *node, const rc_loop *loop)
-{
-    const rc_carried *carried = node->kind == RC_NODE_GET ? find_carried(loop, node->slot) : NULL;
-    return carried && carried->additive;
-}
-
-bool rc_node_accumulates(const rc_node *node)
-{
-    const rc_loop *loop = node->block->loop;
-    if (!loop || !rc_type_is_real(node->type))
-        return false;
-    for (; is_sum(node); node = node->args[0])
-        if (reads_sum(node->args[0], loop) || reads_sum(node->args[1], loop))
-            return true;
-    return false;
-}
-
-static bool is_named(const rc_node *node, const char *name)
-{
-    return node->kind == RC_NODE_CALL && g_str_equal(node->builtin->name, name);
-}
-
-static bool is_square(const rc_node *node)
-{
-    if (is_named(node, "pow"))
-        return node->args[1]->kind == RC_NODE_CONSTANT && node->args[1]->value.real == 2;
-    return node->kind == RC_NODE_OPERATOR && node->op == RC_OP_MULTIPLY &&
-           node->args[0] == node->args[1];
-}
-
-static bool is_never_negative(const rc_node *node, int depth)
-{
-    if (node->kind == RC_NODE_CONSTANT)
-        return node->value.real >= 0;
-    if (is_square(node) || is_named(node, "fabs"))
-        return true;
-    return depth > 0 && node->kind == RC_NODE_OPERATOR &&
-           (node->op == RC_OP_ADD || node->op == RC_OP_MULTIPLY) &&
-           is_never_negative(node->args[0], depth - 1) &&
-           is_never_negative(node->args[1], depth - 1);
-}
-
-bool rc_node_calls_library(const rc_node *node, const rc_cpu_build *build)
-{
-    if (node->kind == RC_NODE_OPERATOR)
-        return (node->op == RC_OP_MIN || node->op == RC_OP_MAX) && rc_type_is_real(node->type) &&
-               !build->finite_math;
-    if (node->kind != RC_NODE_CALL || node->builtin->integral || is_square(node))
-        return false;
-    if (node->builtin->cost == RC_COST_CONVERT)
-        return is_named(node, "round");
-    return node->builtin->cost_multiple > 1 || node->builtin->cost > RC_COST_SQRT;
-}
-
-static const char *call_obstacle(const rc_node *node, const rc_cpu_build *build)
-{
-    /* With all of -ffast-math, glibc offers vector forms of its functions. */
-    if (rc_node_calls_library(node, build))
-        return build->finite_math && build->reassociates ? NULL : "it calls the maths library";
-    if (node->kind != RC_NODE_CALL || node->builtin->integral)
-        return NULL;
-    if (node->builtin->cost == RC_COST_SQRT && build->math_errno &&
-        !(build->tracks_signs && is_never_negative(node->args[0], DEEPEST_SIGN_PROOF)))
-        return "a square root may have to set errno";
-    if (node->builtin->cost == RC_COST_CONVERT && build->trapping_math)
-        return "rounding may raise an exception";
-    return NULL;
-}
 
 static int stores_to(const rc_code *code, const rc_access *access)
 {
@@ -187,30 +99,7 @@ static const char *survey_arithmetic(survey *found, const rc_node *node)
         (node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) &&
         node->args[1]->kind != RC_NODE_CONSTANT)
         return "it divides integers";
-    return call_obstacle(node, build);
-}
-
-/** The search for a use of a sum before it is complete. */
-typedef struct {
-    int slot;
-    bool found;
-} observer;
-
-static bool is_partial_sum(const rc_node *node, int slot)
-{
-    for (; is_sum(node) || node->kind == RC_NODE_CAST; node = node->args[0])
-        if (node->args[1] && node->args[1]->kind == RC_NODE_GET && node->args[1]->slot == slot)
-            return true;
-    return node->kind == RC_NODE_GET && node->slot == slot;
-}
-
-static void find_observer(const rc_node *node, void *context)
-{
-    observer *search = context;
-    if (is_partial_sum(node, search->slot) || node->kind == RC_NODE_SET)
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(node->args); i++)
-        search->found |= node->args[i] && is_partial_sum(node->args[i], search->slot);
+    return rc_call_obstacle(node, build);
 }
 
 /** Whether an assignment to a carried scalar is a reduction that lanes can share. */
@@ -220,10 +109,8 @@ static bool reduces(const survey *found, const rc_node *set, const rc_carried *c
     bool free_order =
         !rc_type_is_real(carried->type) || found->directed || found->code->build->reassociates;
     if (carried->additive) {
-        observer search = {.slot = set->slot};
-        rc_code_walk(found->code, found->loop->node->body, find_observer, &search);
         bool steps_evenly = value->linear && !is_conditional(set->block);
-        return steps_evenly || !search.found;
+        return steps_evenly || !rc_sum_is_observed(found->code, found->loop, set->slot);
     }
     if (value->kind == RC_NODE_OPERATOR && value->op != RC_OP_DIVIDE && value->args[1])
         for (int i = 0; i < 2; i++)
@@ -232,6 +119,14 @@ static bool reduces(const survey *found, const rc_node *set, const rc_carried *c
     /* A running minimum or maximum, written with an if or a conditional expression. */
     return free_order && found->loop->carried->len == 1 &&
            (is_conditional(set->block) || value->kind == RC_NODE_SELECT);
+}
+
+static const rc_carried *find_carried(const rc_loop *loop, int slot)
+{
+    for (guint i = 0; i < loop->carried->len; i++)
+        if (g_array_index(loop->carried, rc_carried, i).slot == slot)
+            return &g_array_index(loop->carried, rc_carried, i);
+    return NULL;
 }
 
 static const char *survey_assignment(survey *found, const rc_node *set)

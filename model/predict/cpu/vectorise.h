@@ -17,13 +17,4 @@ void rc_vectorise(rc_code *code, const rc_loop *loop);
 
 rc_lane_layout rc_vector_layout(const rc_code *code, const rc_access *access, const rc_loop *axis);
 
-/** Whether the compiler knows the trip count. */
-bool rc_loop_has_constant_trips(const rc_loop *loop);
-
-/** Whether `node` adds a real number to a sum that its loop carries. */
-bool rc_node_accumulates(const rc_node *node);
-
-/** Whether a built-in function, or a minimum or maximum, is a call into the maths library. */
-bool rc_node_calls_library(const rc_node *node, const rc_cpu_build *build);
-
 #endif

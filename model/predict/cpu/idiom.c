@@ -1,0 +1,112 @@
+#include "model/predict/cpu/idiom.h"
+
+enum {
+    DEEPEST_SIGN_PROOF = 8
+};
+
+bool rc_loop_has_constant_trips(const rc_loop *loop)
+{
+    rc_node *const *bounds = loop->node->args;
+    return loop->counter && loop->exits->len == 0 && bounds[0]->kind == RC_NODE_CONSTANT &&
+           bounds[1]->kind == RC_NODE_CONSTANT && bounds[2]->kind == RC_NODE_CONSTANT;
+}
+
+static bool is_sum(const rc_node *node)
+{
+    return node->kind == RC_NODE_OPERATOR && (node->op == RC_OP_ADD || node->op == RC_OP_SUBTRACT);
+}
+
+static bool is_partial_sum(const rc_node *node, int slot)
+{
+    for (; is_sum(node) || node->kind == RC_NODE_CAST; node = node->args[0])
+        if (node->args[1] && node->args[1]->kind == RC_NODE_GET && node->args[1]->slot == slot)
+            return true;
+    return node->kind == RC_NODE_GET && node->slot == slot;
+}
+
+bool rc_node_accumulates(const rc_node *node)
+{
+    const rc_loop *loop = node->block->loop;
+    if (!loop || !rc_type_is_real(node->type) || !is_sum(node))
+        return false;
+    for (guint i = 0; i < loop->carried->len; i++) {
+        const rc_carried *carried = &g_array_index(loop->carried, rc_carried, i);
+        if (carried->additive && is_partial_sum(node, carried->slot))
+            return true;
+    }
+    return false;
+}
+
+/** The search for a use of a sum before it is complete. */
+typedef struct {
+    int slot;
+    bool found;
+} observer;
+
+static void find_observer(const rc_node *node, void *context)
+{
+    observer *search = context;
+    if (is_partial_sum(node, search->slot) || node->kind == RC_NODE_SET)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(node->args); i++)
+        search->found |= node->args[i] && is_partial_sum(node->args[i], search->slot);
+}
+
+bool rc_sum_is_observed(const rc_code *code, const rc_loop *loop, int slot)
+{
+    observer search = {.slot = slot};
+    rc_code_walk(code, loop->node->body, find_observer, &search);
+    return search.found;
+}
+
+static bool is_named(const rc_node *node, const char *name)
+{
+    return node->kind == RC_NODE_CALL && g_str_equal(node->builtin->name, name);
+}
+
+static bool is_square(const rc_node *node)
+{
+    if (is_named(node, "pow"))
+        return node->args[1]->kind == RC_NODE_CONSTANT && node->args[1]->value.real == 2;
+    return node->kind == RC_NODE_OPERATOR && node->op == RC_OP_MULTIPLY &&
+           node->args[0] == node->args[1];
+}
+
+static bool is_never_negative(const rc_node *node, int depth)
+{
+    if (node->kind == RC_NODE_CONSTANT)
+        return node->value.real >= 0;
+    if (is_square(node) || is_named(node, "fabs"))
+        return true;
+    return depth > 0 && node->kind == RC_NODE_OPERATOR &&
+           (node->op == RC_OP_ADD || node->op == RC_OP_MULTIPLY) &&
+           is_never_negative(node->args[0], depth - 1) &&
+           is_never_negative(node->args[1], depth - 1);
+}
+
+bool rc_node_calls_library(const rc_node *node, const rc_cpu_build *build)
+{
+    if (node->kind == RC_NODE_OPERATOR)
+        return (node->op == RC_OP_MIN || node->op == RC_OP_MAX) && rc_type_is_real(node->type) &&
+               !build->finite_math;
+    if (node->kind != RC_NODE_CALL || node->builtin->integral || is_square(node))
+        return false;
+    if (node->builtin->cost == RC_COST_CONVERT)
+        return is_named(node, "round");
+    return node->builtin->cost_multiple > 1 || node->builtin->cost > RC_COST_SQRT;
+}
+
+const char *rc_call_obstacle(const rc_node *node, const rc_cpu_build *build)
+{
+    /* With all of -ffast-math, glibc offers vector forms of its functions. */
+    if (rc_node_calls_library(node, build))
+        return build->finite_math && build->reassociates ? NULL : "it calls the maths library";
+    if (node->kind != RC_NODE_CALL || node->builtin->integral)
+        return NULL;
+    if (node->builtin->cost == RC_COST_SQRT && build->math_errno &&
+        !(build->tracks_signs && is_never_negative(node->args[0], DEEPEST_SIGN_PROOF)))
+        return "a square root may have to set errno";
+    if (node->builtin->cost == RC_COST_CONVERT && build->trapping_math)
+        return "rounding may raise an exception";
+    return NULL;
+}

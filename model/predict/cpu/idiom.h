@@ -1,0 +1,22 @@
+/* Patterns in the source that the compiler recognises: sums, squares and built-in functions. */
+#ifndef RC_PREDICT_CPU_IDIOM_H
+#define RC_PREDICT_CPU_IDIOM_H
+
+#include "model/predict/cpu/code.h"
+
+/** Whether the compiler knows the trip count. */
+bool rc_loop_has_constant_trips(const rc_loop *loop);
+
+/** Whether `node` adds a real number to a sum that its loop carries. */
+bool rc_node_accumulates(const rc_node *node);
+
+/** Whether a built-in function, or a minimum or maximum, is a call into the maths library. */
+bool rc_node_calls_library(const rc_node *node, const rc_cpu_build *build);
+
+/** Why such a function keeps its loop scalar, or NULL. */
+const char *rc_call_obstacle(const rc_node *node, const rc_cpu_build *build);
+
+/** Whether the loop uses the sum in `slot` before it is complete, as a prefix sum does. */
+bool rc_sum_is_observed(const rc_code *code, const rc_loop *loop, int slot);
+
+#endif

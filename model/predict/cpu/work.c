@@ -1,0 +1,177 @@
+#include "model/predict/cpu/work.h"
+
+#include <math.h>
+
+#include "model/predict/cpu/idiom.h"
+
+/** What a cosine adds to the sine of the same angle. */
+static const double SHARED_COSINE_COST = 0.4;
+
+bool rc_node_is_constant(const rc_node *node)
+{
+    return node && node->kind == RC_NODE_CONSTANT;
+}
+
+static bool is_power_of_two(const rc_node *node)
+{
+    if (!rc_node_is_constant(node))
+        return false;
+    int exponent = 0;
+    double value = rc_type_is_real(node->type) ? node->value.real : (double)node->value.integer;
+    return fabs(frexp(value, &exponent)) == 0.5;
+}
+
+static rc_work real_operator(const rc_cpu_build *build, const rc_node *node)
+{
+    rc_work real = {RC_WORK_REAL, RC_COST_ADD, node->args[0]->type, 1};
+    bool fuses = build->fma && (node->args[0]->fused || (node->args[1] && node->args[1]->fused));
+    if (node->fused && build->fma)
+        real.kind = RC_WORK_NONE;
+    else if (node->op == RC_OP_MULTIPLY || fuses)
+        real.cost = RC_COST_FMA;
+    else if (node->op == RC_OP_DIVIDE) {
+        const rc_node *divisor = node->args[1];
+        bool invariant = rc_node_is_constant(divisor) || divisor->block->loop != node->block->loop;
+        bool inverted = is_power_of_two(divisor) || (build->reassociates && invariant);
+        real.cost = inverted ? RC_COST_FMA : RC_COST_DIVIDE;
+    }
+    /* A sum absorbs only one of two products. */
+    if (fuses && node->args[0]->fused && node->args[1] && node->args[1]->fused)
+        real.count = 2;
+    return real;
+}
+
+static rc_work integer_operator(const rc_node *node)
+{
+    rc_work integer = {.kind = RC_WORK_INTEGER, .type = node->args[0]->type, .count = 1};
+    if (node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) {
+        if (is_power_of_two(node->args[1]))
+            integer.count = rc_type_is_signed(node->type) ? 2 : 1;
+        else
+            integer.kind = rc_node_is_constant(node->args[1]) ? RC_WORK_CONSTANT_DIVIDE
+                                                              : RC_WORK_INTEGER_DIVIDE;
+    } else if (node->op == RC_OP_MULTIPLY) {
+        if (!is_power_of_two(node->args[0]) && !is_power_of_two(node->args[1]))
+            integer.kind = RC_WORK_INTEGER_MULTIPLY;
+    } else if (node->op == RC_OP_MIN || node->op == RC_OP_MAX) {
+        integer.count = 2;
+    }
+    return integer;
+}
+
+/** Whether a cosine comes with the sine of the same angle, from one call to sincos. */
+static bool shares_sine(const rc_node *node)
+{
+    for (guint i = 0; node->builtin->cost == RC_COST_COS && i < node->block->nodes->len; i++) {
+        const rc_node *other = rc_block_node(node->block, i);
+        if (other->kind == RC_NODE_CALL && other->live && other->args[0] == node->args[0] &&
+            g_str_equal(other->builtin->name, "sin"))
+            return true;
+    }
+    return false;
+}
+
+static rc_work call_work(const rc_cpu_build *build, const rc_node *node)
+{
+    const rc_builtin *builtin = node->builtin;
+    if (builtin->integral)
+        return (rc_work){.kind = RC_WORK_INTEGER, .type = node->type, .count = 2};
+    if (!rc_node_calls_library(node, build))
+        return (rc_work){RC_WORK_REAL, builtin->cost == RC_COST_POW ? RC_COST_FMA : builtin->cost,
+                         node->type, 1};
+    return (rc_work){builtin->cost <= RC_COST_CONVERT ? RC_WORK_SHORT_CALL : RC_WORK_CALL,
+                     builtin->cost, node->type,
+                     shares_sine(node) ? SHARED_COSINE_COST : builtin->cost_multiple};
+}
+
+rc_work rc_node_work(const rc_cpu_build *build, const rc_node *node)
+{
+    switch (node->kind) {
+    case RC_NODE_OPERATOR:
+        if (rc_node_calls_library(node, build))
+            return (rc_work){RC_WORK_SHORT_CALL, RC_COST_ADD, node->type, 1};
+        return rc_type_is_real(node->args[0]->type) ? real_operator(build, node)
+                                                    : integer_operator(node);
+    case RC_NODE_SELECT:
+        return (rc_work){.kind = RC_WORK_INTEGER, .type = node->type, .count = 1};
+    case RC_NODE_CAST:
+        if (rc_type_is_real(node->type) || rc_type_is_real(node->args[0]->type))
+            return (rc_work){RC_WORK_REAL, RC_COST_CONVERT,
+                             rc_type_is_real(node->type) ? node->type : node->args[0]->type, 1};
+        return (rc_work){.kind = RC_WORK_NONE};
+    case RC_NODE_CALL:
+        return call_work(build, node);
+    case RC_NODE_OPAQUE:
+        return (rc_work){.kind = RC_WORK_OPAQUE, .type = node->type};
+    case RC_NODE_LOAD:
+        return (rc_work){.kind = RC_WORK_LOAD, .type = node->type};
+    case RC_NODE_STORE:
+        return (rc_work){.kind = RC_WORK_STORE, .type = node->type};
+    case RC_NODE_ATOMIC:
+        return (rc_work){.kind = RC_WORK_UPDATE, .type = node->type};
+    default:
+        return (rc_work){.kind = RC_WORK_NONE};
+    }
+}
+
+rc_precision rc_precision_of(rc_type type)
+{
+    return type == RC_F32 ? RC_SINGLE : RC_DOUBLE;
+}
+
+const rc_cpu_operation *rc_work_operation(const rc_core *core, rc_work what)
+{
+    bool wide = rc_type_bytes(what.type) == 8;
+    if (what.kind == RC_WORK_INTEGER_DIVIDE)
+        return &core->cpu->integer[wide ? RC_INTEGER_DIVIDE_64 : RC_INTEGER_DIVIDE];
+    return &core->cpu->real[rc_precision_of(what.type)][what.cost];
+}
+
+double rc_opaque_s(const rc_core *core, const rc_opaque *opaque)
+{
+    /* Scalar code of unknown shape: about one operation a cycle. */
+    return opaque->time_s + opaque->flops * core->cycle_s;
+}
+
+/** Both precisions add and multiply in the same pipes, and noise only lengthens a latency. */
+static double real_latency_s(const rc_core *core, rc_work what)
+{
+    if (what.cost > RC_COST_FMA)
+        return rc_work_operation(core, what)->latency_s.value;
+    return fmin(core->cpu->real[RC_SINGLE][what.cost].latency_s.value,
+                core->cpu->real[RC_DOUBLE][what.cost].latency_s.value);
+}
+
+double rc_node_latency_s(const rc_core *core, const rc_node *node)
+{
+    if (node->kind == RC_NODE_SET)
+        return core->build.level == 0 ? core->store_forward_s : 0;
+    if (node->index_only && node->linear)
+        return 0;
+    rc_work what = rc_node_work(&core->build, node);
+    /* GCC multiplies apart from a running sum wherever an addition is quicker than an FMA. */
+    if (what.kind == RC_WORK_REAL && rc_node_accumulates(node))
+        what.cost = RC_COST_ADD;
+    switch (what.kind) {
+    case RC_WORK_INTEGER:
+        return what.count * core->cycle_s;
+    case RC_WORK_INTEGER_MULTIPLY:
+        return 3 * core->cycle_s;
+    case RC_WORK_CONSTANT_DIVIDE:
+        return (node->op == RC_OP_REMAINDER ? 10 : 6) * core->cycle_s;
+    case RC_WORK_SHORT_CALL:
+        return 8 * core->cycle_s;
+    case RC_WORK_INTEGER_DIVIDE:
+    case RC_WORK_CALL:
+        return what.count * core->stretch * rc_work_operation(core, what)->latency_s.value;
+    case RC_WORK_REAL:
+        return what.count * core->stretch * real_latency_s(core, what);
+    case RC_WORK_OPAQUE:
+        return rc_opaque_s(core, node->opaque);
+    case RC_WORK_LOAD:
+    case RC_WORK_UPDATE:
+        return core->load_latency_s;
+    default:
+        return 0;
+    }
+}
