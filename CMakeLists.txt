@@ -64,6 +64,7 @@ include(cmake/Embed.cmake)
 include(cmake/Extractor.cmake OPTIONAL)
 include(cmake/Kernels.cmake OPTIONAL)
 include(cmake/Command.cmake OPTIONAL)
+include(cmake/Mpi.cmake)
 include(cmake/Install.cmake)
 
 if(ROOFCAST_TESTS)

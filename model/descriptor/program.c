@@ -186,6 +186,8 @@ void rc_stmt_each_expr(const rc_stmt *stmt, void (*visit)(const rc_expr *root, v
         stmt->trips,
         stmt->odds,
         stmt->neighbours,
+        stmt->imbalance,
+        stmt->moves_every,
         kernel ? kernel->chunk : NULL,
         counts->items,
         counts->flops,

@@ -131,6 +131,9 @@ struct rc_stmt {
 
     rc_exchange exchange;      /**< Of `value` bytes per message; `body` may overlap with it. */
     const rc_expr *neighbours; /**< Messages per rank in a halo exchange. */
+    /** NULL, or the share by which one rank's work before the step exceeds the mean; and after how
+     *  many executions the next rank takes its place, where NULL or 0 is never. */
+    const rc_expr *imbalance, *moves_every;
 };
 
 struct rc_descriptor {

@@ -172,6 +172,10 @@ static void list_assumptions(predictor *p, rc_owned_prediction *owned)
         g_ptr_array_add(p->notes,
                         g_strdup_printf("whole arrays are copied from %s memory in every call",
                                         p->options.pinned ? "pinned" : "pageable"));
+    if (p->workload->messages->len > 0)
+        g_ptr_array_add(
+            p->notes,
+            g_strdup("communication between ranks is left out; `roofcast mpi` counts it"));
     if (rc_device_specified_share(device) > 0.25)
         g_ptr_array_add(p->notes, g_strdup_printf("the main figures of %s are specified, not "
                                                   "measured, so the interval is wider",

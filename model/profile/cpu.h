@@ -4,6 +4,7 @@
 #define RC_PROFILE_CPU_H
 
 #include "model/profile/figure.h"
+#include "model/profile/mpi.h"
 #include "model/profile/operations.h"
 
 enum {
@@ -140,6 +141,7 @@ typedef struct {
     rc_cpu_pages pages;
     rc_cpu_atomics atomics;
     rc_cpu_openmp openmp;
+    rc_mpi mpi;
 } rc_cpu;
 
 /** The caches from 0 for L1, and main memory at `cache_count`. */

@@ -172,6 +172,52 @@ static const rc_yaml_field openmp[] = {
     CURVE(rc_cpu_openmp, critical_s_by_threads),  {0},
 };
 
+static const rc_range message_sizes = {1, 1e12, true, "a positive number of bytes"};
+
+static const rc_yaml_field mpi_pieces[] = {
+    RC_FIELD(rc_mpi_pieces, latency_s_by_bytes, rc_bind_curve, .detail = &extra_times),
+    CURVE(rc_mpi_pieces, bytes_per_s_by_bytes),
+    {0},
+};
+static const rc_yaml_field mpi_link[] = {
+    FIGURE(rc_mpi_link, latency_s),
+    FIGURE(rc_mpi_link, bytes_per_s),
+    RC_FIELD(rc_mpi_link, eager_limit_bytes, rc_bind_figure, .detail = &message_sizes),
+    CURVE(rc_mpi_link, time_s_by_bytes),
+    RECORD(rc_mpi_link, pieces, mpi_pieces),
+    {0},
+};
+static const rc_yaml_field mpi_overlap[] = {
+    FAMILY(rc_mpi_overlap, hidden_fraction_by_bytes),
+    FAMILY(rc_mpi_overlap, released_fraction_by_bytes),
+    FAMILY(rc_mpi_overlap, sender_released_fraction_by_bytes),
+    {0},
+};
+static const rc_yaml_field mpi_operation[] = {
+    FAMILY(rc_mpi_operation, time_s_by_bytes),
+    FAMILY(rc_mpi_operation, nonblocking_time_s_by_bytes),
+    RECORD(rc_mpi_operation, unpolled, mpi_overlap),
+    RECORD(rc_mpi_operation, polled, mpi_overlap),
+    {0},
+};
+static const rc_yaml_field mpi_operations[] = {
+    PART("barrier", rc_mpi_operation, 0, mpi_operation),
+    PART("reduce", rc_mpi_operation, 1, mpi_operation),
+    PART("allreduce", rc_mpi_operation, 2, mpi_operation),
+    PART("broadcast", rc_mpi_operation, 3, mpi_operation),
+    PART("halo", rc_mpi_operation, 4, mpi_operation),
+    {0},
+};
+static const rc_yaml_field mpi[] = {
+    RC_FIELD(rc_mpi, library, rc_bind_text),
+    COUNT(rc_mpi, ranks),
+    COUNT(rc_mpi, nodes),
+    RECORD(rc_mpi, within_node, mpi_link),
+    RECORD(rc_mpi, between_nodes, mpi_link),
+    RECORD(rc_mpi, operations, mpi_operations),
+    {0},
+};
+
 static const rc_yaml_field cpu[] = {
     HEADLINES,
     SECTION("topology", cpu.topology, topology),
@@ -196,6 +242,7 @@ static const rc_yaml_field cpu[] = {
     SECTION("f32", cpu.real[RC_SINGLE], cpu_real),
     SECTION("f64", cpu.real[RC_DOUBLE], cpu_real),
     SECTION("integer", cpu.integer, cpu_integer),
+    SECTION("mpi", cpu.mpi, mpi),
     SECTION("power", power, power),
     DEVICE("coefficients", coefficients, rc_bind_named_numbers),
     {0},

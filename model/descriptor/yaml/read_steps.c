@@ -117,6 +117,8 @@ static const struct {
      {HEAD("communicate", bind_exchange, .detail = rc_exchange_words),
       STEP_KEY("bytes", value, rc_bind_formula),
       STEP_KEY("neighbours", neighbours, rc_bind_formula),
+      STEP_KEY("imbalance", imbalance, rc_bind_formula),
+      STEP_KEY("moves_every", moves_every, rc_bind_formula),
       STEP_KEY("overlap", body, rc_bind_steps)}},
 };
 

@@ -183,6 +183,8 @@ static void write_mapping(rc_writer *writer, const rc_stmt *stmt)
         put_head(writer, "communicate", rc_exchange_words[stmt->exchange], stmt);
         put_formula(writer, "bytes", stmt->value);
         put_formula(writer, "neighbours", stmt->neighbours);
+        put_formula(writer, "imbalance", stmt->imbalance);
+        put_formula(writer, "moves_every", stmt->moves_every);
         if (stmt->body.count > 0)
             rc_write_steps(writer, "overlap", stmt->body);
     } else {
