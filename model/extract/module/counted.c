@@ -80,6 +80,11 @@ static const rc_expr *plus(rc_arena *arena, const rc_expr *left, bool subtract,
     return rc_algebra_binary(arena, subtract ? RC_OP_SUBTRACT : RC_OP_ADD, left, right);
 }
 
+static const rc_expr *as_signed(rc_arena *arena, const rc_expr *expr)
+{
+    return rc_type_is_signed(expr->type) ? expr : rc_expr_cast(arena, RC_I64, expr, false);
+}
+
 /* Moves the fixed terms of `side` over to `*bound`, and returns what is left. */
 static const rc_expr *isolate(const counting *c, const rc_expr *side, const rc_expr **bound)
 {
@@ -147,6 +152,14 @@ static bool match_condition(const counting *c, const rc_expr *condition, advance
         if ((side == 1 && rc_algebra_has_work(other)) ||
             !match_condition(c, condition->operands[side], step, range, rest))
             continue;
+        advance same = {0};
+        rc_range second = {0};
+        if (match_test(c, other, &same, &second) && second.counter == range->counter) {
+            range->to =
+                rc_algebra_binary(c->arena, range->down ? RC_OP_MAX : RC_OP_MIN,
+                                  as_signed(c->arena, range->to), as_signed(c->arena, second.to));
+            return true;
+        }
         *rest =
             *rest ? rc_expr_binary(c->arena, RC_OP_AND, side ? other : *rest, side ? *rest : other)
                   : other;
@@ -197,11 +210,6 @@ static void remove_statement(rc_code *code, rc_stmts *stmts, int position)
 static rc_stmts after(rc_stmts stmts, int position)
 {
     return (rc_stmts){stmts.items + position + 1, stmts.count - position - 1};
-}
-
-static const rc_expr *as_signed(rc_arena *arena, const rc_expr *expr)
-{
-    return rc_type_is_signed(expr->type) ? expr : rc_expr_cast(arena, RC_I64, expr, false);
 }
 
 /* How many steps lie between the range's start and `end`, rounded up or exact. */

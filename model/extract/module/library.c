@@ -1,4 +1,4 @@
-/* Lowers calls to the C library's mathematics, memory and random numbers. */
+/* Lowers calls to the C library's mathematics and memory. */
 #include <math.h>
 #include <string.h>
 
@@ -189,40 +189,6 @@ static rc_operand lower_memcpy(rc_lowering *x, CXCursor call)
     return (rc_operand){.place = to};
 }
 
-/* 31 bits from a 64-bit congruential generator, with Knuth's MMIX constants. As with the library's
- * own, each number depends on the one before, which keeps a loop that draws them serial. */
-static rc_operand lower_rand(rc_lowering *x, CXCursor call)
-{
-    (void)call;
-    rc_arena *arena = x->arena;
-    if (!x->random_state) {
-        rc_variable *state =
-            rc_code_declare(&x->code, "random_state", RC_SCOPE_LOCAL, RC_U64, x->line);
-        rc_symbol_of(&x->code, state)->born = 0;
-        x->random_state = rc_expr_scalar(arena, state);
-        g_ptr_array_add(x->prologue, rc_code_assign(&x->code, x->random_state, RC_OP_NONE,
-                                                    rc_algebra_int(arena, 1), x->line));
-    }
-    rc_assume(x, "random numbers come from a simple generator, quicker than the C library's");
-    x->runnable = false;
-    const rc_expr *product = rc_expr_binary(arena, RC_OP_MULTIPLY, x->random_state,
-                                            rc_expr_integer(arena, RC_U64, 6364136223846793005));
-    rc_emit_assign(x, x->random_state,
-                   rc_expr_binary(arena, RC_OP_ADD, product,
-                                  rc_expr_integer(arena, RC_U64, 1442695040888963407)));
-    const rc_expr *bits =
-        rc_expr_binary(arena, RC_OP_SHIFT_RIGHT, x->random_state, rc_algebra_int(arena, 33));
-    return (rc_operand){
-        .number = rc_emit_temporary(x, "drawn", rc_expr_cast(arena, RC_I32, bits, false))};
-}
-
-static rc_operand lower_drand48(rc_lowering *x, CXCursor call)
-{
-    return (rc_operand){.number =
-                            rc_expr_binary(x->arena, RC_OP_MULTIPLY, lower_rand(x, call).number,
-                                           rc_expr_real(x->arena, RC_F64, 0x1p-31))};
-}
-
 static rc_operand lower_first_argument(rc_lowering *x, CXCursor call)
 {
     return rc_lower_value(x, clang_Cursor_getArgument(call, 0));
@@ -333,8 +299,6 @@ static const rc_library_function functions[] = {
     {"memset", 3, lower_memset},
     {"bzero", 2, lower_bzero},
     {"memcpy memmove", 3, lower_memcpy},
-    {"rand random lrand48", 0, lower_rand},
-    {"drand48", 0, lower_drand48},
     {"expect assume_aligned", 1, lower_first_argument},
     {"inf inff huge_val huge_valf", 0, lower_infinity},
     {"nan nanf", 0, lower_nan},
@@ -394,6 +358,6 @@ bool rc_lower_mathematics(rc_lowering *x, CXCursor call, const char *name, rc_op
 
 bool rc_lower_library(rc_lowering *x, CXCursor call, const char *name, rc_operand *out)
 {
-    return rc_lower_listed(x, call, name, functions, out) ||
+    return rc_lower_listed(x, call, name, functions, out) || rc_lower_random(x, call, name, out) ||
            rc_lower_mathematics(x, call, name, out);
 }

@@ -264,6 +264,7 @@ typedef struct {
 /** Lowers the call if `name` is in the list. */
 bool rc_lower_listed(rc_lowering *x, CXCursor call, const char *name,
                      const rc_library_function *list, rc_operand *out);
+bool rc_lower_random(rc_lowering *x, CXCursor call, const char *name, rc_operand *out);
 bool rc_lower_mathematics(rc_lowering *x, CXCursor call, const char *name, rc_operand *out);
 
 /** Lowers a call to the C library or OpenMP's; false if `name` is not one that is known. */

@@ -36,7 +36,7 @@ rc_lowering *rc_lowering_create(rc_project *project, const char *name, GHashTabl
         .transfers = rc_arena_pointers(arena),
         .parameters = rc_arena_pointers(arena),
         .adapter_setup = g_string_new(""),
-        .runnable = project->language == RC_LANGUAGE_C,
+        .runnable = project->language == RC_LANGUAGE_C && !project->is_fragment,
     };
     return x;
 }

@@ -226,7 +226,11 @@ rc_status rc_project_open(const char *path, const rc_source_options *options, rc
     if (status == RC_OK) {
         project->arguments = user_arguments(project, path);
         project->launches_opencl = strstr(text, "clEnqueueNDRangeKernel");
-        status = parse_unit(project, path, text, project->arguments, err);
+        const char *wrapped = project->language == RC_LANGUAGE_C
+                                  ? rc_fragment_as_function(project, path, text)
+                                  : NULL;
+        project->is_fragment = wrapped != NULL;
+        status = parse_unit(project, path, wrapped ? wrapped : text, project->arguments, err);
     }
     if (status == RC_OK)
         *out = project;

@@ -38,6 +38,7 @@ typedef struct {
     GArray *database;     /**< Of rc_build_entry. */
     GPtrArray *arguments; /**< That compile the first unit. */
     const char *database_path;
+    bool is_fragment;     /**< The file is no C that a compiler would take. */
     bool launches_opencl; /**< It is the host program of OpenCL kernels. */
     GHashTable *marks; /**< A statement's or function's CXCursor * to a GPtrArray of rc_mark *. */
 } rc_project;
@@ -64,6 +65,13 @@ rc_status rc_project_opencl_kernel(rc_project *project, const char *name, CXCurs
 
 /** Whether the function is a CUDA or OpenCL kernel. */
 bool rc_project_is_kernel(const rc_project *project, CXCursor function);
+
+/** The text as a function, if it is only declarations and then a loop; else NULL. */
+const char *rc_fragment_as_function(rc_project *project, const char *path, const char *text);
+
+/** The constant that the file's only call of `function` passes at `position`, or NULL. */
+const rc_expr *rc_project_passed_constant(const rc_project *project, rc_arena *arena,
+                                          CXCursor function, int position, rc_type type);
 
 /** Reads the nearest compile_commands.json, if there is one, into `database`. */
 rc_status rc_database_read(rc_project *project, const char *source, rc_error *err);

@@ -36,6 +36,8 @@ static const program programs[] = {
     {"control.c", "local_arrays", "n=100", 100 * (2 * 3 + 2), 1},
     {"control.c", "rotations", "n=100", 100 * (6 + 2 + 11 + 2), 1},
     {"control.c", "sized_by_table", "points_0=10 points_1=20", 200, 1},
+    {"control.c", "blocked", "n=100", 100, 1},
+    {"control.c", "drawn", "n=100", 100, 1},
     {"control.c", "until_small", "n=100", 6 * 101, 6},
     {"openmp.c", "partial_results", "n=100", 100 + 1 + 2, 1},
     {"openmp.c", "one_region", "n=100 steps=3", 3 * (99 + 100), 6},
@@ -50,7 +52,9 @@ static const program programs[] = {
     {"openmp.c", "offloaded", "n=100", 200, 1},
     {"openmp.c", "private_scratch", "n=100", 500, 1},
     {"openmp.c", "in_a_helper", "n=100", 100 + 2, 1},
-    {"macro-declared.c", NULL, "n=40", 3 * 40 * 820, 1},
+    {"macro-declared.c", NULL, "n=20", 3 * 20 * 210, 1},
+    {"macro-declared.c", NULL, "", 3 * 40 * 820, 1},
+    {"5-point.c", NULL, "M=50 N=100", 4 * 48 * 98, 1},
     {"macro-declared.c", "main", "", 1600 + 3 * 40 * 820, 2},
     {"timed_streams.c", NULL, "", 5 * 3 * 10000, 10},
     {"from_arguments.c", "main", "rows=10", 2 * 2 * 500, 2},
@@ -98,7 +102,7 @@ int main(void)
         const char *name = p->function ? p->function : p->file;
         tests[count++] = (struct CMUnitTest){
             .name = name, .test_func = counts_what_the_source_executes, .initial_state = (void *)p};
-        if (*p->sizes && strcmp(name, "main") != 0)
+        if (*p->sizes && strcmp(name, "main") != 0 && strcmp(name, "5-point.c") != 0)
             tests[count++] = (struct CMUnitTest){.name = name,
                                                  .test_func = computes_what_the_source_computes,
                                                  .initial_state = (void *)p};
