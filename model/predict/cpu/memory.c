@@ -63,6 +63,34 @@ static double run_items(const hierarchy *memory)
     return chunk_items > 0 && memory->core->busy > 1 ? fmin(chunk_items, even) : even;
 }
 
+/** The share of an access's lines that are new to this run, because a host loop walks through its
+ *  array. Where runs differ in shape, their number is not known here and none counts as new. */
+static double fresh_share(const rc_instance *instance, const rc_traffic *traffic,
+                          const rc_access *access)
+{
+    const rc_node *index = access->node->args[0];
+    bool walks = false;
+    for (const rc_loop *loop = instance->region->node->block->loop; loop; loop = loop->parent) {
+        if (loop->shapes)
+            return 0;
+        walks |= index && (index->loops >> loop->depth & 1);
+    }
+    double cold_bytes = 0;
+    for (guint id = 0; walks && id < instance->region->accesses->len; id++)
+        if (rc_region_access(instance->region, id)->array == access->array)
+            cold_bytes += traffic[id].cold_bytes;
+    return walks ? fmin(1, instance->array_bytes[access->array->id] / instance->runs / cold_bytes)
+                 : 0;
+}
+
+static double all_array_bytes(const rc_instance *instance)
+{
+    double bytes = 0;
+    for (guint id = 0; id < instance->graph->descriptor->variables->len; id++)
+        bytes += instance->array_bytes[id];
+    return bytes;
+}
+
 /** Traffic into `cache`, less what it still holds from the run before. */
 static rc_traffic *warm_traffic(const hierarchy *memory, const rc_cache *cache)
 {
@@ -77,10 +105,14 @@ static rc_traffic *warm_traffic(const hierarchy *memory, const rc_cache *cache)
         cold_bytes += traffic[id].cold_bytes;
     double others_bytes = fmax(instance->warm_bytes - instance->touched_bytes, 0);
     double held_bytes = (cold_bytes + others_bytes) / cache->caches;
-    double kept = rc_cache_retention(held_bytes, cache->capacity_bytes, cache->sharpness);
+    double since_run = rc_cache_retention(held_bytes, cache->capacity_bytes, cache->sharpness);
+    double call_bytes = fmax(held_bytes, all_array_bytes(instance) / cache->caches);
+    double since_call = rc_cache_retention(call_bytes, cache->capacity_bytes, cache->sharpness);
     for (guint id = 0; id < count; id++) {
         if (traffic[id].fetched_bytes <= 0)
             continue;
+        double fresh = fresh_share(instance, traffic, rc_region_access(instance->region, id));
+        double kept = (1 - fresh) * since_run + fresh * since_call;
         double share = 1 - kept * traffic[id].cold_bytes / traffic[id].fetched_bytes;
         traffic[id].fetched_bytes *= fmax(share, 0);
         traffic[id].written_bytes *= fmax(share, 0);

@@ -6,6 +6,8 @@
 
 /** Where it was not measured: a parallel region is two barriers, one at each end. */
 static const double BARRIER_PER_FORK = 0.5;
+/** More chunks than this are taken to even out. */
+static const double MOST_DEALT_CHUNKS = 16384;
 
 double rc_team_chunk_items(const rc_instance *instance)
 {
@@ -75,7 +77,8 @@ static double dealt_share(const rc_instance *instance, double threads, double ch
 {
     double chunks = ceil(instance->items / chunk_items), length = chunk_items / instance->items;
     double total = work_between(instance, 0, 1);
-    if (chunks > threads * RC_WORK_SLICES || instance->counts || !(total > 0))
+    if (chunks > fmin(threads * RC_WORK_SLICES, MOST_DEALT_CHUNKS) || instance->counts ||
+        !(total > 0))
         return fmin(1, ceil(chunks / threads) * length);
     double largest = 0;
     for (int thread = 0; thread < threads; thread++) {

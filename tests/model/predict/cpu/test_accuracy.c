@@ -1,15 +1,10 @@
 /* The CPU model against recorded runs, from the profiles that were measured beside them. */
-#include <gsl/gsl_statistics_double.h>
+
 #include <math.h>
 
 #include "tests/support/check.h"
 #include "tests/support/runs.h"
 #include "tests/support/workloads.h"
-
-typedef struct {
-    guint count;
-    double median, mean;
-} errors;
 
 static double predicted_s(const rc_run *run, const rc_profile *profile)
 {
@@ -23,7 +18,8 @@ static double predicted_s(const rc_run *run, const rc_profile *profile)
     return prediction->compute_s;
 }
 
-static errors compare(const char *machine, const char *path, double shortest_s)
+static rc_error_summary compare(const char *machine, const char *path, double shortest_s,
+                                guint count)
 {
     const rc_profile *profile = profile_named(machine);
     g_autoptr(rc_runs) runs = rc_runs_create();
@@ -37,27 +33,35 @@ static errors compare(const char *machine, const char *path, double shortest_s)
         double error = fabs(predicted_s(run, profile) / run->compute_s - 1);
         g_array_append_val(found, error);
     }
-    double *values = &g_array_index(found, double, 0);
-    errors summary = {.count = found->len, .mean = gsl_stats_mean(values, 1, found->len)};
-    summary.median = gsl_stats_median(values, 1, found->len);
-    print_message("%s: %u cases, median error %.3f, mean %.3f\n", machine, summary.count,
-                  summary.median, summary.mean);
+    assert_int_equal(found->len, count);
+    rc_error_summary summary = rc_errors_summarise(&g_array_index(found, double, 0), found->len);
+    print_message("%s: median error %.3f, mean %.3f\n", machine, summary.median, summary.mean);
     return summary;
 }
 
 static void the_h100_host_is_predicted(void **state)
 {
     (void)state;
-    errors host = compare("h100", "validation/data/h100/times.csv", 0);
-    assert_int_equal(host.count, 112);
-    assert_between(host.median, 0, 0.25);
+    rc_error_summary host = compare("h100", "validation/data/h100/times.csv", 0, 112);
+    assert_between(host.median, 0, 0.20);
     assert_between(host.mean, 0, 0.25);
+}
+
+/* Two sittings on this shared machine differ by as much as these bounds. */
+static void two_zen4_cores_are_predicted(void **state)
+{
+    (void)state;
+    rc_error_summary epyc =
+        compare("epyc-genoa-2core", "validation/data/epyc-genoa-2core/runs.csv", 100e-6, 148);
+    assert_between(epyc.median, 0, 0.25);
+    assert_between(epyc.mean, 0, 0.28);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_h100_host_is_predicted),
+        cmocka_unit_test(two_zen4_cores_are_predicted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

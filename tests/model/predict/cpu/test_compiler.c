@@ -41,6 +41,8 @@ static void loops_vectorise_as_in_gcc(void **state)
         {"s += a[i] * b[i]", NULL, "one element at a time"},
         {"s += a[i] * b[i]", fast, "with 4 lanes"},
         {"s = s * a[i] + b[i]", fast, "from the one before"},
+        {"s += a[i]\n  - b[i] = s", fast, "from the one before"},
+        {"b[i] = a[(i + 1) % n]", NULL, "divides integers"},
         {"b[i] = exp(a[i])", NULL, "maths library"},
         {"b[i] = exp(a[i])", fast, "with 4 lanes"},
         {"b[i] = max(a[i], 0.5)", NULL, "maths library"},

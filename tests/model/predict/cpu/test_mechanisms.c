@@ -65,6 +65,26 @@ static void a_large_triad_runs_at_the_measured_bandwidth(void **state)
     assert_near(time_s(triad, 2e8, (rc_predict_options){.threads = 4}), 24 * 2e8 / 32e9, 0.2);
 }
 
+static void a_host_loop_may_walk_through_memory(void **state)
+{
+    (void)state;
+#define SWEEPS(row)                                                                                \
+    MATRIX "- for: i = 0; i < n; i++\n  do:\n  - kernel: k\n    for: j = 0; j < n; j++\n    "      \
+           "do:\n    - y[j] += a[" row "][j]\n"
+    assert_near(on_h100(SWEEPS("i"), 20000, one_thread).estimate.memory_bytes, 8 * 20000, 0.05);
+    assert_between(on_h100(SWEEPS("0"), 20000, one_thread).estimate.memory_bytes, 0, 8 * 20);
+}
+
+static void a_probe_waits_for_its_first_miss(void **state)
+{
+    (void)state;
+    rc_cpu cpu = cpu_of_h100().cpu;
+    const char *probes = KERNEL("", "j = key[i]\n  - while: a[j] < 0.7\n    do:\n    - j = j + 1 "
+                                    "== n ? 0 : j + 1\n  - b[i] = j");
+    double latency_s = rc_curve_at(&cpu.access.latency_s_by_bytes, 8e8);
+    assert_between(time_s(probes, 1e8, one_thread) / 1e8, 0.5 * latency_s, 1.5 * latency_s);
+}
+
 static void only_directed_loops_use_the_team(void **state)
 {
     (void)state;
@@ -217,6 +237,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tiny_kernel_costs_a_fork_and_a_join),
         cmocka_unit_test(a_large_triad_runs_at_the_measured_bandwidth),
+        cmocka_unit_test(a_host_loop_may_walk_through_memory),
+        cmocka_unit_test(a_probe_waits_for_its_first_miss),
         cmocka_unit_test(only_directed_loops_use_the_team),
         cmocka_unit_test(a_recurrence_takes_its_latency),
         cmocka_unit_test(short_chains_overlap),
