@@ -65,6 +65,7 @@ include(cmake/Extractor.cmake OPTIONAL)
 include(cmake/Kernels.cmake OPTIONAL)
 include(cmake/Command.cmake OPTIONAL)
 include(cmake/Mpi.cmake)
+include(cmake/CaseStudies.cmake)
 include(cmake/Install.cmake)
 
 if(ROOFCAST_TESTS)

@@ -9,20 +9,6 @@
 #include "cli/install/install.h"
 #include "cli/options.h"
 
-static int exit_status(rc_status status)
-{
-    switch (status) {
-    case RC_OK:
-        return 0;
-    case RC_EFAILED:
-        return 1;
-    case RC_EUNAVAILABLE:
-        return 3;
-    default:
-        return 2;
-    }
-}
-
 static rc_status find_command(const char *name, const cli_command **out, rc_error *err)
 {
     g_autoptr(GArray) names = g_array_new(TRUE, FALSE, sizeof name);
@@ -101,5 +87,5 @@ int main(int argc, char **argv)
                           g_strerror(errno ? errno : EIO));
     if (status != RC_OK && err.message[0])
         cli_note("%s", err.message);
-    return exit_status(status);
+    return cli_exit_status(status);
 }

@@ -31,3 +31,17 @@ void cli_note(const char *format, ...)
     fflush(stdout);
     fprintf(stderr, "roofcast: %s\n", printable);
 }
+
+int cli_exit_status(rc_status status)
+{
+    switch (status) {
+    case RC_OK:
+        return 0;
+    case RC_EFAILED:
+        return 1;
+    case RC_EUNAVAILABLE:
+        return 3;
+    default:
+        return 2;
+    }
+}

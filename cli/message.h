@@ -19,4 +19,7 @@ void cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
  *  newlines and tabs replaced. Release it with g_free(). */
 char *cli_printable(const char *text);
 
+/** 0 for RC_OK, 1 for RC_EFAILED, 3 for RC_EUNAVAILABLE and 2 for the rest. */
+int cli_exit_status(rc_status status);
+
 #endif

@@ -110,7 +110,7 @@ static void append_flattened(GString *text, json_t *value)
     }
 }
 
-static void print_cell(json_t *value, bool first)
+static void append_cell(GString *csv, json_t *value, bool first)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     append_flattened(text, value);
@@ -119,7 +119,7 @@ static void print_cell(json_t *value, bool first)
         g_string_prepend_c(text, '\'');
     const char *quote = strpbrk(text->str, ",;\"\r\n") ? "\"" : "";
     g_string_replace(text, "\"", "\"\"", 0);
-    printf("%s%s%s%s", first ? "" : ",", quote, text->str, quote);
+    g_string_append_printf(csv, "%s%s%s%s", first ? "" : ",", quote, text->str, quote);
 }
 
 /* A copy of `result` in which each interval is two fields. */
@@ -142,8 +142,9 @@ static json_t *split_intervals(json_t *result)
     return row;
 }
 
-static void print_csv(json_t *results)
+char *cli_results_csv(json_t *results)
 {
+    GString *csv = g_string_new(NULL);
     g_autoptr(json_t) rows = json_array();
     g_autoptr(json_t) headings = json_object();
     const char *key = NULL;
@@ -158,15 +159,17 @@ static void print_csv(json_t *results)
     for (size_t i = 0; json_object_size(headings) && i < json_array_size(rows); i++) {
         size_t column = 0;
         json_object_foreach (headings, key, value)
-            print_cell(json_object_get(json_array_get(rows, i), key), column++ == 0);
-        putchar('\n');
+            append_cell(csv, json_object_get(json_array_get(rows, i), key), column++ == 0);
+        g_string_append_c(csv, '\n');
     }
+    return g_string_free(csv, FALSE);
 }
 
 void cli_print_results(cli_format format, json_t *results, json_t *extra)
 {
     if (format == CLI_CSV) {
-        print_csv(results);
+        g_autofree char *csv = cli_results_csv(results);
+        fputs(csv, stdout);
         return;
     }
     g_autoptr(json_t) document = json_pack("{s:i, s:O}", "schema", 1, "results", results);

@@ -31,6 +31,9 @@ json_t *cli_add_object(json_t *array);
  *  a list of texts joined by "; ", and anything deeper as JSON. Borrows both. */
 void cli_print_results(cli_format format, json_t *results, json_t *extra);
 
+/** The same CSV as text; release it with g_free(). */
+char *cli_results_csv(json_t *results);
+
 /** Writes `text` to `path`, replacing it atomically; to standard output if that is NULL or "-". */
 rc_status cli_write_file(const char *path, const char *text, rc_error *err);
 

@@ -104,6 +104,7 @@ static void annotate_contents(rc_writer *w)
         rc_contents contents = array->contents;
         if (!rc_variable_is_input(array) || array->rank == 0 || array->field_count > 0 ||
             contents.kind == RC_CONTENTS_DEFAULT || contents.kind == RC_CONTENTS_FILE ||
+            contents.kind == RC_CONTENTS_SUPPLIED ||
             (contents.kind == RC_CONTENTS_VALUES && array->scope == RC_SCOPE_GLOBAL))
             continue;
         contents.a = contents.a ? rc_expr_replace(w->arena, contents.a, with_port_name, w) : NULL;

@@ -1,5 +1,6 @@
 /** @file Descriptors: what an application does, with its sizes left symbolic.
- *  A loaded descriptor never changes, so any number of threads may use it at once. */
+ *  Only rc_descriptor_supply() changes a loaded descriptor; otherwise any number of threads may
+ *  use it at once. */
 #ifndef ROOFCAST_DESCRIPTOR_H
 #define ROOFCAST_DESCRIPTOR_H
 
@@ -36,6 +37,14 @@ RC_API rc_status rc_descriptor_load(const char *path, const rc_source_options *o
 /** Reads a descriptor from YAML text; `label` stands for the file in messages. */
 RC_API rc_status rc_descriptor_parse(const char *text, const char *label, rc_descriptor **out,
                                      rc_error *err);
+
+/** Gives an input array real contents, which later predictions and runs use in place of the stated
+ *  ones. They are not saved with the descriptor. Call it while nothing else uses the descriptor.
+ *  @param data Elements of the array's own type, borrowed until the last prediction or run. Sizes
+ *  that need fewer take the first ones, and sizes that need more are refused.
+ *  @return RC_EINVAL unless `array` names an input array of numbers. */
+RC_API rc_status rc_descriptor_supply(rc_descriptor *descriptor, const char *array,
+                                      const void *data, size_t size_bytes, rc_error *err);
 
 /** The descriptor as YAML; release it with rc_text_free(). */
 RC_API char *rc_descriptor_format(const rc_descriptor *descriptor);

@@ -114,12 +114,13 @@ typedef enum {
 typedef struct rc_expr rc_expr;
 
 typedef enum {
-    RC_CONTENTS_DEFAULT, /**< [0, 1) for reals, [0, 256) for integers. */
-    RC_CONTENTS_UNIFORM, /**< uniform(a, b): in [a, b). */
-    RC_CONTENTS_RAMP,    /**< ramp(a, b): element i is a + i * b. */
-    RC_CONTENTS_FORMULA, /**< formula(a): any expression in the sizes and `index`. */
-    RC_CONTENTS_VALUES,  /**< values(...): listed, as by an initialiser; zeros follow. */
-    RC_CONTENTS_FILE,    /**< file("path"): whitespace-separated numbers, repeated to fill. */
+    RC_CONTENTS_DEFAULT,  /**< [0, 1) for reals, [0, 256) for integers. */
+    RC_CONTENTS_UNIFORM,  /**< uniform(a, b): in [a, b). */
+    RC_CONTENTS_RAMP,     /**< ramp(a, b): element i is a + i * b. */
+    RC_CONTENTS_FORMULA,  /**< formula(a): any expression in the sizes and `index`. */
+    RC_CONTENTS_VALUES,   /**< values(...): listed, as by an initialiser; zeros follow. */
+    RC_CONTENTS_FILE,     /**< file("path"): whitespace-separated numbers, repeated to fill. */
+    RC_CONTENTS_SUPPLIED, /**< By rc_descriptor_supply(); it has no written form. */
 } rc_contents_kind;
 
 typedef struct {
@@ -127,6 +128,7 @@ typedef struct {
     const rc_expr *a, *b;
     const char *path;
     const double *values; /**< For RC_CONTENTS_VALUES, and RC_CONTENTS_FILE once loaded. */
+    const void *elements; /**< For RC_CONTENTS_SUPPLIED, in the array's own type. */
     size_t value_count;
 } rc_contents;
 

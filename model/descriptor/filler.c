@@ -2,6 +2,7 @@
 #include "model/descriptor/filler.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/descriptor/evaluate.h"
 #include "model/support/error.h"
@@ -75,6 +76,9 @@ static rc_status prepare(const rc_binding *binding, const rc_variable *array, in
             fault = "the ramp does not fit in the element type";
     } else if (contents->kind == RC_CONTENTS_FORMULA) {
         fault = formula_fault(binding, contents->a, count);
+    } else if (contents->kind == RC_CONTENTS_SUPPLIED && (uint64_t)count > contents->value_count) {
+        fault = rc_arena_printf(binding->arena, "it has %lld elements, and %zu were supplied",
+                                (long long)count, contents->value_count);
     }
     if (fault && count > 0)
         return RC_FAIL(err, RC_EINVAL, "%s:%d: cannot fill %s at these sizes: %s",
@@ -112,6 +116,26 @@ static rc_value uniform(const rc_filler *filler, int64_t index)
     return (rc_value){.real = MIN(value, filler->last)};
 }
 
+static rc_value supplied(const rc_filler *filler, int64_t index)
+{
+    size_t bytes = (size_t)rc_type_bytes(filler->type);
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        float f32;
+        rc_value wide;
+    } element = {.wide = {.integer = 0}};
+    if ((uint64_t)index < filler->contents->value_count)
+        memcpy(&element, (const char *)filler->contents->elements + (size_t)index * bytes, bytes);
+    if (bytes == sizeof element.wide)
+        return element.wide;
+    if (filler->type == RC_F32)
+        return (rc_value){.real = element.f32};
+    rc_value bits = {.integer = bytes == 1 ? element.u8 : bytes == 2 ? element.u16 : element.u32};
+    return rc_value_convert(bits, RC_I64, filler->type);
+}
+
 rc_value rc_binding_element(const rc_binding *binding, const rc_variable *array,
                             const rc_field *field, int64_t index)
 {
@@ -122,6 +146,8 @@ rc_value rc_binding_element(const rc_binding *binding, const rc_variable *array,
     case RC_CONTENTS_DEFAULT:
     case RC_CONTENTS_UNIFORM:
         return uniform(filler, index);
+    case RC_CONTENTS_SUPPLIED:
+        return supplied(filler, index);
     case RC_CONTENTS_FORMULA:
         value =
             rc_evaluate(&(rc_evaluation){.values = binding->values, .index = index}, contents->a);
@@ -138,4 +164,22 @@ rc_value rc_binding_element(const rc_binding *binding, const rc_variable *array,
         break;
     }
     return rc_value_convert(value, RC_F64, filler->type);
+}
+
+rc_status rc_descriptor_supply(rc_descriptor *descriptor, const char *array, const void *data,
+                               size_t size_bytes, rc_error *err)
+{
+    rc_variable *variable = rc_descriptor_find(descriptor, array);
+    if (!variable || variable->scope > RC_SCOPE_GLOBAL || variable->rank == 0 ||
+        variable->field_count > 0)
+        return RC_FAIL(err, RC_EINVAL, "%s: %s has no input array of numbers named \"%s\"",
+                       descriptor->path, descriptor->name, array);
+    size_t element_bytes = (size_t)rc_type_bytes(variable->type);
+    if (size_bytes % element_bytes != 0)
+        return RC_FAIL(err, RC_EINVAL, "%s:%d: %zu bytes are no whole number of %s's %s elements",
+                       descriptor->source, variable->line, size_bytes, array,
+                       rc_type_name(variable->type));
+    variable->contents = (rc_contents){
+        .kind = RC_CONTENTS_SUPPLIED, .elements = data, .value_count = size_bytes / element_bytes};
+    return RC_OK;
 }

@@ -303,6 +303,7 @@ void rc_print_contents(GString *out, const rc_contents *contents)
     rc_printer printer = {.out = out};
     switch (contents->kind) {
     case RC_CONTENTS_DEFAULT:
+    case RC_CONTENTS_SUPPLIED:
         return;
     case RC_CONTENTS_UNIFORM:
     case RC_CONTENTS_RAMP:

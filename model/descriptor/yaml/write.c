@@ -15,7 +15,7 @@ void rc_writer_put(rc_writer *writer, const char *key, int line, bool always)
 
 static void append_contents(GString *text, const rc_contents *contents)
 {
-    if (contents->kind != RC_CONTENTS_DEFAULT)
+    if (contents->kind != RC_CONTENTS_DEFAULT && contents->kind != RC_CONTENTS_SUPPLIED)
         g_string_append(text, " = ");
     rc_print_contents(text, contents);
 }
