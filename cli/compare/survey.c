@@ -225,9 +225,9 @@ static void rate(cli_survey *survey, const cli_problem *problem, cli_entry *entr
     entry->roofline_efficiency = timed ? entry->floor_s / entry->run->compute_s : NAN;
     if (timed && !profiled)
         cli_validation_note(survey->validation,
-                            "%s has no profile, so its roofline is unknown; run `roofcast profile "
-                            "--device %s` there, or name its profile with --machine",
-                            entry->platform, entry->run->device);
+                            "%s has no profile, so its roofline is unknown; run `roofcast profile` "
+                            "there, or name its profile with --machine",
+                            entry->platform);
     if (entry->roofline_efficiency > 1)
         cli_validation_note(survey->validation,
                             "a run on %s beats its roofline, so the profile's ceilings are too low "

@@ -3,17 +3,16 @@
 
 #include <stdlib.h>
 
-void pipeline(int w, int h, const unsigned char rgb[restrict 3 * w * h],
-              unsigned char edges[restrict w * h], int histogram[restrict LEVELS])
+static void grey_scale(int w, int h, const unsigned char *rgb, unsigned char *grey)
 {
-    unsigned char *grey = malloc((size_t)w * h);
-    unsigned char *blurred = malloc((size_t)w * h);
-
 #pragma omp parallel for
     for (int i = 0; i < w * h; i++)
         grey[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2]) >> 8;
+}
 
-    /* A 3 x 3 Gaussian. */
+/* A 3 x 3 Gaussian. */
+static void blur(int w, int h, const unsigned char *grey, unsigned char *blurred)
+{
 #pragma omp parallel for collapse(2)
     for (int y = 0; y < h; y++) {
         for (int x = 0; x < w; x++) {
@@ -25,8 +24,10 @@ void pipeline(int w, int h, const unsigned char rgb[restrict 3 * w * h],
             blurred[y * w + x] = (sum + 8) >> 4;
         }
     }
+}
 
-    /* Sobel's operator. */
+static void sobel(int w, int h, const unsigned char *blurred, unsigned char *edges)
+{
 #pragma omp parallel for collapse(2)
     for (int y = 0; y < h; y++) {
         for (int x = 0; x < w; x++) {
@@ -40,13 +41,26 @@ void pipeline(int w, int h, const unsigned char rgb[restrict 3 * w * h],
             edges[y * w + x] = strength < LEVELS ? strength : LEVELS - 1;
         }
     }
+}
 
+static void count_levels(int w, int h, const unsigned char *edges, int *histogram)
+{
     for (int level = 0; level < LEVELS; level++)
         histogram[level] = 0;
 #pragma omp parallel for reduction(+ : histogram[ : LEVELS])
     for (int i = 0; i < w * h; i++)
         histogram[edges[i]]++;
+}
 
+void pipeline(int w, int h, const unsigned char rgb[restrict 3 * w * h],
+              unsigned char edges[restrict w * h], int histogram[restrict LEVELS])
+{
+    unsigned char *grey = malloc((size_t)w * h);
+    unsigned char *blurred = malloc((size_t)w * h);
+    grey_scale(w, h, rgb, grey);
+    blur(w, h, grey, blurred);
+    sobel(w, h, blurred, edges);
+    count_levels(w, h, edges, histogram);
     free(grey);
     free(blurred);
 }
