@@ -11,6 +11,9 @@ enum {
     INTEGER_B = 1023,
 };
 
+/* Keeps a multiply-add chain from settling: operands that never change draw far less power. */
+static const float SWING = -0.99999F;
+
 static const struct {
     const char *text;
     double (*function)(double); /* For a step that is function(x) + a. */
@@ -40,7 +43,8 @@ bool rc_step_is_real(rc_step step)
 
 const char *rc_step_text(rc_step step)
 {
-    return kinds[step.kind].text;
+    /* With three different registers, an H100's double-precision pipe reaches only 92%. */
+    return step.kind == RC_STEP_FMA && rc_step_is_real(step) ? "x * b + b" : kinds[step.kind].text;
 }
 
 void rc_step_operands(rc_step step, uint32_t *a, uint32_t *b)
@@ -49,7 +53,7 @@ void rc_step_operands(rc_step step, uint32_t *a, uint32_t *b)
     *b = INTEGER_B;
     if (rc_step_is_real(step)) {
         memcpy(a, &A, sizeof A);
-        memcpy(b, &B, sizeof B);
+        memcpy(b, step.kind == RC_STEP_FMA ? &SWING : &B, sizeof B);
     }
 }
 
@@ -57,7 +61,7 @@ static double real_step(rc_step_kind kind, double x)
 {
     switch (kind) {
     case RC_STEP_FMA:
-        return x * B + A;
+        return x * SWING + SWING;
     case RC_STEP_ADD:
         return x + A;
     case RC_STEP_DIVIDE:

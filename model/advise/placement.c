@@ -75,7 +75,7 @@ static void play(placer *p, const rc_block *block, double times)
             double trips = sides[k] ? executions[sides[k]->id] / executions[block->id] : 0;
             double first =
                 node->loop && node->loop->depth < DEEPEST_REPLAY ? fmin(trips, 1) : trips;
-            if (trips > 0) {
+            if (sides[k] && trips > 0) {
                 play(p, sides[k], times * first);
                 play(p, sides[k], times * (trips - first));
             }

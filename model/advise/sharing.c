@@ -15,20 +15,12 @@ enum {
     PAGEABLE_PASSES = 3
 };
 
-/* The share of the work that lies in the first `fraction` of the iterations. */
-static double work_before(const rc_instance *instance, double fraction)
-{
-    double work = 0;
-    for (int i = 0; i < RC_WORK_SLICES; i++)
-        work += instance->slices[i] * CLAMP(fraction * RC_WORK_SLICES - i, 0, 1);
-    return work / RC_WORK_SLICES;
-}
-
 /* The iterations from `from` to `to`, as fractions of all, as an instance of their own. */
 static rc_instance part_of(rc_arena *arena, const rc_instance *whole, double from, double to)
 {
     rc_instance part = *whole;
-    double items = to - from, work = work_before(whole, to) - work_before(whole, from);
+    double items = to - from,
+           work = rc_instance_work_before(whole, to) - rc_instance_work_before(whole, from);
     part.items = round(whole->items * items);
     part.flops *= work;
     part.touched_bytes *= items;

@@ -105,6 +105,7 @@ static void count_calls(rc_adviser *a)
 void rc_add_verdict(rc_adviser *a)
 {
     rc_advice *advice = a->advice;
+    g_assert(advice->cpu);
     bool offloads = a->workload->launches > 0 && advice->gpu && advice->gpu->fits;
     bool gpu_wins = offloads && rc_plan_cost(a, advice->gpu) < rc_plan_cost(a, advice->cpu);
     const rc_plan *single = gpu_wins ? advice->gpu : advice->cpu;

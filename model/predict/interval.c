@@ -4,7 +4,7 @@
 
 const rc_coefficient rc_interval_factors[2] = {
     [RC_PROFILED_CPU] = {.name = "interval_factor", .fallback = 1.8, .low = 1.05, .high = 10},
-    [RC_PROFILED_GPU] = {.name = "interval_factor", .fallback = 1.3, .low = 1.05, .high = 10},
+    [RC_PROFILED_GPU] = {.name = "interval_factor", .fallback = 1.335, .low = 1.05, .high = 10},
 };
 
 /* Specified, not fitted: no runs on unmeasured devices or of counts kernels stand behind these. */

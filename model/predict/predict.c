@@ -31,6 +31,22 @@ static bool runs_on_device(const predictor *p, const rc_region *region)
     return p->offloads && rc_region_is_parallel(region);
 }
 
+/* Whether host code in the same loop needs an array that the kernel writes. */
+static bool feeds_host_code(const rc_workload *workload, const rc_region *region)
+{
+    for (guint i = 0; i < workload->transfers->len && region->node->block->loop; i++) {
+        const rc_shipment *copy = &g_array_index(workload->transfers, rc_shipment, i);
+        for (guint id = 0; id < region->accesses->len && !copy->to_device && copy->count > 1;
+             id++) {
+            const rc_access *access = rc_region_access(region, id);
+            if (access->array == copy->array && access->node->kind != RC_NODE_LOAD &&
+                2 * copy->count > workload->executions[region->node->block->id])
+                return true;
+        }
+    }
+    return false;
+}
+
 static void estimate_instance(predictor *p, guint index, rc_estimate *estimate)
 {
     const rc_instance *instance = rc_workload_instance(p->workload, index);
@@ -40,7 +56,8 @@ static void estimate_instance(predictor *p, guint index, rc_estimate *estimate)
                                       : rc_cpu_watts(instance, estimate, p->host, &p->options);
         return;
     }
-    bool waited = instance->runs == 1 && index + 1 == p->workload->instances->len;
+    bool waited = (instance->runs == 1 && index + 1 == p->workload->instances->len) ||
+                  feeds_host_code(p->workload, instance->region);
     rc_gpu_estimate(instance, p->device, waited, estimate, NULL);
     if (p->options.gpu_watts > 0)
         estimate->watts = p->options.gpu_watts;

@@ -131,6 +131,15 @@ static inline double rc_instance_executions(const rc_instance *instance, const r
     return instance->blocks[block->id].executions;
 }
 
+/** The share of the work that lies in the first `fraction` of the iterations. */
+static inline double rc_instance_work_before(const rc_instance *instance, double fraction)
+{
+    double work = 0;
+    for (int i = 0; i < RC_WORK_SLICES; i++)
+        work += instance->slices[i] * CLAMP(fraction * RC_WORK_SLICES - i, 0, 1);
+    return work / RC_WORK_SLICES;
+}
+
 /** Mean iterations each time the loop is entered. */
 static inline double rc_instance_trips(const rc_instance *instance, const rc_loop *loop)
 {

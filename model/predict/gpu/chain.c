@@ -9,7 +9,8 @@ enum {
     BRANCH_CYCLES = 14,
     BARRIER_CYCLES = 40,
     PASS_CYCLES = 2,
-    PREDICATED_SLOTS = 8
+    PREDICATED_SLOTS = 8,
+    MISS_PHASES = 3
 };
 
 typedef struct {
@@ -41,7 +42,10 @@ static double load_latency_s(const chain *c, const rc_node *node)
         const rc_access *other = rc_region_access(region, id);
         if (other->array != node->access->array || other->node->block != node->block)
             continue;
-        l1_misses += c->unrolling * sharing(model, id) * model->loads[id].l1_misses;
+        /* Lanes that walk their own rows mostly reach a new sector in the same iteration. */
+        const rc_access_stats *stats = &model->instance->accesses[id];
+        double together = stats->irregular ? 1 : fmax(stats->lines / MISS_PHASES, 1);
+        l1_misses += c->unrolling * sharing(model, id) * model->loads[id].l1_misses / together;
         l2_misses += c->unrolling * model->loads[id].l2_misses;
     }
     bool scattered = model->instance->accesses[node->access->id].irregular;
@@ -114,7 +118,7 @@ static bool holds_back_loads(const rc_gpu_launch_model *model, const rc_node *st
         if (load->kind != RC_NODE_LOAD || load->block->loop != loop ||
             !(repeats || load->id > store->id) || !is_written(region, load->access->array))
             continue;
-        if (load->access->array != store->access->array ||
+        if (isnan(rc_gpu_offset_bytes(model->instance, store, load)) ||
             (repeats && !(rc_gpu_steps_evenly(load) && rc_gpu_steps_evenly(store))))
             return true;
     }
@@ -146,8 +150,11 @@ double rc_gpu_chain_s(const rc_gpu_launch_model *model)
     const rc_gpu *gpu = model->gpu;
     const rc_region *region = model->instance->region;
     double time_s = block_chain_s(model, region->node->body, 1);
-    /* The warp's own instructions each take a cycle to issue. */
-    time_s += model->counters.warp_instructions / model->warps * model->cycle_s;
+    /* The warp's own instructions each take a cycle to issue, and so do its further L1 passes. */
+    const rc_gpu_counters *counters = &model->counters;
+    time_s += (counters->warp_instructions +
+               fmax(counters->wavefronts - 2 * counters->load_requests, 0)) /
+              model->warps * model->cycle_s;
     if (region->kernel->block_rank == 0)
         time_s += (region->ranges->len - 1) * gpu->integer[RC_INTEGER_DIVIDE].latency_s.value;
     if (rc_gpu_reads_back(region->kernel)) /* Five shuffles in each warp, then three across them. */

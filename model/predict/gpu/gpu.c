@@ -37,6 +37,17 @@ static double shared_bytes(const rc_instance *instance)
     return bytes;
 }
 
+/* The most work in one block, over that of a full block of average items. */
+static double heaviest_block(const rc_instance *instance, double threads)
+{
+    double width = fmax(threads / instance->items, 1.0 / RC_WORK_SLICES), heaviest = 1;
+    for (int i = 0; i * width < 1; i++)
+        heaviest = fmax(heaviest, (rc_instance_work_before(instance, (i + 1) * width) -
+                                   rc_instance_work_before(instance, i * width)) /
+                                      width);
+    return heaviest;
+}
+
 static void lay_out(rc_gpu_launch_model *model)
 {
     const rc_instance *instance = model->instance;
@@ -60,6 +71,8 @@ static void lay_out(rc_gpu_launch_model *model)
     model->busy_multiprocessors = fmin(blocks, multiprocessors);
     model->crowding =
         fmin(most_blocks * ceil(threads / RC_LANES), model->warps) * multiprocessors / model->warps;
+    /* With few blocks to even it out, the multiprocessor that has the heaviest finishes last. */
+    model->crowding *= 1 + (heaviest_block(instance, threads) - 1) / most_blocks;
     model->cycle_s = 1 / gpu->clock_hz.value;
     model->slot_s = RC_LANES / gpu->real[RC_SINGLE][RC_COST_FMA].rate_per_s.value;
 }
@@ -71,8 +84,11 @@ static void charge_chains(rc_gpu_launch_model *model, double chain_s)
         ceil(model->counters.blocks / model->gpu->multiprocessors.value) / model->resident_blocks;
     double block_s = model->tuning[RC_GPU_BLOCK_CYCLES] * model->cycle_s;
     chain_s *= model->tuning[RC_GPU_CHAIN_SCALE];
-    double time_s =
-        fmax(waves * (chain_s + block_s) - block_s, model->instance->slowest_warp * chain_s);
+    /* Where data decides the trips, a block keeps its slot until its slowest warp is done. */
+    double straggling =
+        model->instance->region->sampled ? pow(model->instance->slowest_warp, 0.4) : 1;
+    double time_s = fmax(waves * (straggling * chain_s + block_s) - block_s,
+                         model->instance->slowest_warp * chain_s);
     rc_estimate_charge(model->estimate, RC_LIMIT_LATENCY, time_s,
                        model->instance->region->node->line);
 }

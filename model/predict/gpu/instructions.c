@@ -137,6 +137,15 @@ bool rc_gpu_steps_evenly(const rc_node *access)
     return index->linear && has_constant_step(index, access->block->loop->node->body);
 }
 
+double rc_gpu_offset_bytes(const rc_instance *instance, const rc_node *from, const rc_node *to)
+{
+    double offset = instance->accesses[to->access->id].origin_bytes -
+                    instance->accesses[from->access->id].origin_bytes;
+    /* A short distance is a constant in the source; a long one is a row, whose length is not. */
+    return from->access->array == to->access->array && fabs(offset) < RC_SECTOR_BYTES ? offset
+                                                                                      : NAN;
+}
+
 /* The access, and a multiply-add for its address unless a constant offset reaches it. */
 static double access_slots(const rc_gpu_launch_model *model, const rc_node *node)
 {
@@ -146,13 +155,10 @@ static double access_slots(const rc_gpu_launch_model *model, const rc_node *node
         return 0;
     if (loop && !loop->parallel && index->linear)
         return rc_gpu_steps_evenly(node) ? 1 : 2;
-    for (int id = 0; id < node->access->id; id++) {
-        const rc_access *earlier = rc_region_access(model->instance->region, id);
-        double gap = model->instance->accesses[id].origin_bytes -
-                     model->instance->accesses[node->access->id].origin_bytes;
-        if (earlier->array == node->access->array && fabs(gap) < RC_SECTOR_BYTES)
+    for (int id = 0; id < node->access->id; id++)
+        if (!isnan(rc_gpu_offset_bytes(model->instance,
+                                       rc_region_access(model->instance->region, id)->node, node)))
             return 1;
-    }
     return 2;
 }
 

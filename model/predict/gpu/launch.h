@@ -66,6 +66,9 @@ double rc_gpu_registers(const rc_instance *instance);
 /** Whether an access advances through its loop by a step known to the compiler. */
 bool rc_gpu_steps_evenly(const rc_node *access);
 
+/** From one access to another of the same array, if the compiler knows it; else NaN. */
+double rc_gpu_offset_bytes(const rc_instance *instance, const rc_node *from, const rc_node *to);
+
 /** How many iterations the compiler runs as one stretch without branches. */
 int rc_gpu_unrolling(const rc_gpu_launch_model *model, const rc_loop *loop);
 

@@ -64,6 +64,11 @@ static double l2_resident_rate(const rc_gpu *gpu, const rc_curve *by_bytes)
     return rc_curve_at(by_bytes, gpu->l2.usable_bytes.value / 3);
 }
 
+static double far_rate(const rc_gpu *gpu, const rc_curve *by_bytes)
+{
+    return rc_curve_at(by_bytes, 16 * gpu->l2.capacity_bytes.value);
+}
+
 /* L2 serves so many bytes, and so many separate requests. A lone multiprocessor gets neither in
  * full: its own port is the limit. */
 static void charge_l2(rc_gpu_launch_model *model, double bytes, double requests_s, int line)
@@ -105,8 +110,15 @@ static void charge_store(rc_gpu_launch_model *model, const access_view *a)
         a->stats->addresses * a->node->access->bytes / a->stats->sectors / RC_SECTOR_BYTES;
     double partial = model->tuning[RC_GPU_PARTIAL_STORE] * fmin(2 * (1 - fmin(filled, 1)), 1);
     double rate = l2_resident_rate(gpu, &gpu->access.random_writes_per_s_by_bytes);
+    /* A partly written piece that L2 lacks must be filled from memory first. */
+    double fills = a->stats->lines > RC_LANES / 2
+                       ? (1 - rc_gpu_warm_share(model)) * a->l2->written_bytes / MEMORY_ATOM_BYTES
+                       : 0;
+    double fill_s = 1 / far_rate(gpu, &gpu->access.random_writes_per_s_by_bytes) - 1 / rate;
     model->counters.l2_write_sectors += sectors;
-    charge_l2(model, sectors * RC_SECTOR_BYTES, (lines + partial * (sectors - lines)) / rate,
+    charge_l2(model, sectors * RC_SECTOR_BYTES,
+              (lines + partial * (sectors - lines)) / rate +
+                  fills * fmax(fill_s, 0) * !a->stats->irregular,
               a->node->line);
 }
 
@@ -139,10 +151,9 @@ static void add_memory_traffic(rc_gpu_launch_model *model, const access_view *a,
     model->counters.memory_write_bytes += written;
     load->l2_misses = a->node->kind == RC_NODE_STORE ? 0 : read / MEMORY_ATOM_BYTES / a->requests;
 
-    double far = 16 * gpu->l2.capacity_bytes.value;
     double piece = fmax(a->l2->stream_bytes, MEMORY_ATOM_BYTES);
-    double read_s = 1 / rc_curve_at(&gpu->access.random_reads_per_s_by_bytes, far);
-    double write_s = 1 / rc_curve_at(&gpu->access.random_writes_per_s_by_bytes, far) - read_s;
+    double read_s = 1 / far_rate(gpu, &gpu->access.random_reads_per_s_by_bytes);
+    double write_s = 1 / far_rate(gpu, &gpu->access.random_writes_per_s_by_bytes) - read_s;
     /* Lanes that each have a line of their own fetch it piece by piece; stores gather in L2. */
     bool apart = a->stats->lines > RC_LANES / 2;
     double scattered_s = read * read_s / (apart ? MEMORY_ATOM_BYTES : piece) +
@@ -152,11 +163,28 @@ static void add_memory_traffic(rc_gpu_launch_model *model, const access_view *a,
                        a->node->line);
 }
 
+/* Whether the iteration before has loaded the same element, and left it in a register. */
+static bool is_handed_on(const rc_instance *instance, const rc_node *load)
+{
+    const rc_loop *loop = load->block->loop;
+    if (load->kind != RC_NODE_LOAD || !loop || loop->parallel || !rc_gpu_steps_evenly(load))
+        return false;
+    for (guint id = 0; id < instance->region->accesses->len; id++) {
+        const rc_node *other = rc_region_access(instance->region, id)->node;
+        if (other->kind == RC_NODE_LOAD && other->block == load->block && other != load &&
+            rc_gpu_offset_bytes(instance, load, other) ==
+                instance->accesses[id].stride_bytes[loop->depth])
+            return true;
+    }
+    return false;
+}
+
 static void charge_access(rc_gpu_launch_model *model, const access_view *a, rc_gpu_load *load)
 {
     const rc_access *access = a->node->access;
     rc_scope scope = access->array->scope;
-    if (a->requests <= 0 || rc_gpu_in_registers(model->instance, access))
+    if (a->requests <= 0 || rc_gpu_in_registers(model->instance, access) ||
+        is_handed_on(model->instance, a->node))
         return;
     /* Threads' own arrays are interleaved, so equal subscripts are contiguous. */
     load->passes =
