@@ -63,6 +63,7 @@ rc_add_sources(model/support model/profile model/descriptor model/analysis model
 include(cmake/Embed.cmake)
 include(cmake/Extractor.cmake OPTIONAL)
 include(cmake/Kernels.cmake OPTIONAL)
+include(cmake/Regions.cmake)
 include(cmake/Command.cmake OPTIONAL)
 include(cmake/Mpi.cmake)
 include(cmake/CaseStudies.cmake)

@@ -243,21 +243,20 @@ static rc_status check_inputs(const cli_command *command, const cli_args *args, 
                     command->operands ? command->operands : "only options");
 }
 
-static bool is_same_file(const char *a, const char *b)
+bool cli_is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-/* Catches, before any work is done, a slip that would lose an input or the results. */
-static rc_status check_destination(const cli_args *args, const char *option, rc_error *err)
+rc_status cli_check_destination(const cli_args *args, const char *option, rc_error *err)
 {
     const char *path = cli_text(args, option);
     if (!path)
         return RC_OK;
     for (size_t i = 0; i < args->input_count; i++)
-        if (is_same_file(path, args->inputs[i]))
+        if (cli_is_same_file(path, args->inputs[i]))
             return CLI_FAIL(err, RC_EINVAL, "--%s %s: that file is also an input; name another",
                             option, path);
     g_autofree char *folder = g_path_get_dirname(path);
@@ -320,9 +319,9 @@ rc_status cli_args_parse(const cli_command *command, int argc, char **argv, cli_
     args->inputs = cli_texts(args, OPERANDS, &args->input_count);
     status = check_inputs(command, args, err);
     if (status == RC_OK)
-        status = check_destination(args, "output", err);
+        status = cli_check_destination(args, "output", err);
     if (status == RC_OK)
-        status = check_destination(args, "html", err);
+        status = cli_check_destination(args, "html", err);
     return status == RC_OK ? read_shared(command->groups, args, err) : status;
 }
 

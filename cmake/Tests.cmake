@@ -26,3 +26,6 @@ endforeach()
 # Benchmarks are built with the tests, so that they keep compiling, but are run by hand.
 add_executable(predict_speed benchmarks/predict_speed.c)
 target_link_libraries(predict_speed PRIVATE roofcast_static)
+add_executable(region_marks benchmarks/region_marks.c)
+target_include_directories(region_marks PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(region_marks PRIVATE roofcast_region)

@@ -1,6 +1,7 @@
 /* Reading and replacing whole text files. */
 #include "model/support/file.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -134,4 +135,15 @@ void rc_file_unlock(int lock)
 {
     if (lock >= 0)
         close(lock);
+}
+
+char *rc_file_beside_library(const char *name)
+{
+    static const char within_library = 0;
+    Dl_info info = {0};
+    bool shared = dladdr(&within_library, &info) && info.dli_fname && strstr(info.dli_fname, ".so");
+    g_autofree char *home =
+        shared ? g_strdup(info.dli_fname) : g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(home ? home : ".");
+    return g_build_filename(folder, name, NULL);
 }

@@ -7,6 +7,10 @@
 /** The file's name without its folders and its last extension. Release with g_free. */
 char *rc_file_stem(const char *path);
 
+/** The path of `name` beside the shared library, or beside a program that has the library built
+ *  in. Release with g_free. */
+char *rc_file_beside_library(const char *name);
+
 /** Removes a folder and the files in it. */
 void rc_folder_remove(const char *folder);
 

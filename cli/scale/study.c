@@ -1,0 +1,193 @@
+/* Fits a sweep's laws, and puts its finding into words. */
+#include "cli/scale/study.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Below this, imbalance is worth naming as a cause. */
+static const double POOR_BALANCE = 0.9;
+
+/* A region that takes this much of its one-thread time on all threads is as good as serial. */
+static const double SERIAL_SPEEDUP = 1.1;
+
+const cli_map cli_maps[] = {
+    {"Efficiency", offsetof(rc_scaling_cell, efficiency), false},
+    {"Scalability: efficiency gained at the next input", offsetof(rc_scaling_cell, scalability),
+     true},
+    {"Strong scaling: gained at the next count", offsetof(rc_scaling_cell, strong_scaling), true},
+    {"Weak scaling: gained at the next of both", offsetof(rc_scaling_cell, weak_scaling), true},
+    {"Load balance", offsetof(rc_scaling_cell, load_balance), false},
+    {0},
+};
+
+double *cli_map_values(const cli_map *map, const cli_study *study, const rc_scaling_region *region)
+{
+    size_t count = study->scaling->input_count * study->scaling->thread_count;
+    g_autofree double *values = g_new(double, count);
+    bool any = false;
+    for (size_t c = 0; c < count; c++) {
+        memcpy(&values[c], (const char *)&region->cells[c] + map->offset, sizeof(double));
+        any |= !isnan(values[c]);
+    }
+    return any ? g_steal_pointer(&values) : NULL;
+}
+
+cli_study *cli_study_create(void)
+{
+    cli_study *study = g_new0(cli_study, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(study->targets); i++)
+        study->targets[i] = g_array_new(FALSE, FALSE, sizeof(double));
+    study->trends = g_array_new(FALSE, FALSE, sizeof(cli_trend));
+    study->analytic = g_array_new(FALSE, FALSE, sizeof(cli_analytic_point));
+    study->notes = g_ptr_array_new_with_free_func(g_free);
+    return study;
+}
+
+void cli_study_destroy(cli_study *study)
+{
+    for (guint i = 0; i < study->trends->len; i++)
+        rc_laws_destroy(g_array_index(study->trends, cli_trend, i).laws);
+    for (size_t i = 0; i < G_N_ELEMENTS(study->targets); i++)
+        g_array_unref(study->targets[i]);
+    g_array_unref(study->trends);
+    g_array_unref(study->analytic);
+    g_ptr_array_unref(study->notes);
+    g_free(study);
+}
+
+const rc_scaling_cell *cli_study_cell(const cli_study *study, const rc_scaling_region *region,
+                                      size_t input, size_t thread)
+{
+    return &region->cells[input * study->scaling->thread_count + thread];
+}
+
+double cli_study_speedup(const cli_study *study, const rc_scaling_cell *cell, size_t thread)
+{
+    return cell->efficiency * study->scaling->threads[thread] / study->scaling->threads[0];
+}
+
+double cli_study_energy_j(const cli_study *study, const rc_scaling_cell *cell)
+{
+    return study->stated_watts > 0 ? study->stated_watts * cell->time_s : cell->energy_j;
+}
+
+const char *cli_study_workers(const cli_study *study)
+{
+    return study->scaling->over_ranks ? "ranks" : "threads";
+}
+
+/* ---- Laws ---- */
+
+static void add_trend(cli_study *study, cli_trend trend)
+{
+    const rc_scaling *scaling = study->scaling;
+    bool of_size = trend.variable == RC_LAWS_OF_SIZE;
+    size_t count = of_size ? scaling->input_count : scaling->thread_count;
+    g_autofree double *x = g_new(double, count), *time_s = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        x[i] = of_size ? scaling->inputs[i].size : scaling->threads[i];
+        time_s[i] = of_size ? cli_study_cell(study, trend.region, i, trend.fixed)->time_s
+                            : cli_study_cell(study, trend.region, trend.fixed, i)->time_s;
+    }
+    trend.laws = rc_laws_fit(trend.variable, x, time_s, count);
+    if (rc_laws_get(trend.laws, 0))
+        g_array_append_val(study->trends, trend);
+    else
+        rc_laws_destroy(trend.laws);
+}
+
+static void default_targets(GArray *targets, double largest)
+{
+    if (targets->len == 0 && largest > 0)
+        g_array_append_vals(targets, (double[]){2 * largest, 4 * largest}, 2);
+}
+
+void cli_study_fit(cli_study *study, const rc_scaling *scaling)
+{
+    study->scaling = scaling;
+    for (size_t i = 0; i < scaling->note_count; i++)
+        g_ptr_array_add(study->notes, g_strdup(scaling->notes[i]));
+    size_t last = scaling->thread_count - 1;
+    double largest_size = 0;
+    for (size_t i = 0; i < scaling->input_count; i++)
+        largest_size = fmax(largest_size, scaling->inputs[i].size);
+    default_targets(study->targets[RC_LAWS_OF_THREADS], scaling->threads[last]);
+    default_targets(study->targets[RC_LAWS_OF_SIZE], largest_size);
+    for (size_t r = 0; r < scaling->region_count; r++) {
+        const rc_scaling_region *region = &scaling->regions[r];
+        for (size_t i = 0; i < scaling->input_count; i++)
+            add_trend(study, (cli_trend){region, RC_LAWS_OF_THREADS, i, NULL});
+        add_trend(study, (cli_trend){region, RC_LAWS_OF_SIZE, 0, NULL});
+        if (last > 0)
+            add_trend(study, (cli_trend){region, RC_LAWS_OF_SIZE, last, NULL});
+    }
+}
+
+/* ---- The finding ---- */
+
+size_t cli_study_focus(const cli_study *study)
+{
+    const rc_scaling *scaling = study->scaling;
+    size_t last = scaling->input_count * scaling->thread_count - 1;
+    if (scaling->costliest)
+        return scaling->costliest_cell;
+    for (size_t c = last + 1; c-- > 0;)
+        if (!isnan(scaling->regions[0].cells[c].efficiency))
+            return c;
+    return last;
+}
+
+char *cli_study_cell_name(const cli_study *study, size_t cell)
+{
+    const rc_scaling *scaling = study->scaling;
+    const char *input = scaling->inputs[cell / scaling->thread_count].label;
+    int threads = scaling->threads[cell % scaling->thread_count];
+    const char *workers = cli_study_workers(study);
+    return g_strdup_printf("%d %.*s%s%s", threads, (int)strlen(workers) - (threads == 1), workers,
+                           *input ? " with input " : "", input);
+}
+
+static void blame(const cli_study *study, size_t focus, GString *text)
+{
+    const rc_scaling_region *region = study->scaling->costliest;
+    const rc_scaling_cell *cell = &region->cells[focus],
+                          *whole = &study->scaling->regions[0].cells[focus];
+    g_string_append_printf(text, "The region that costs the most efficiency is \"%s\": %s points",
+                           g_str_has_suffix(region->name, region->label) ? region->name
+                                                                         : region->label,
+                           cli_digits(100 * cell->efficiency_cost).text);
+    double speedup = cli_study_speedup(study, cell, focus % study->scaling->thread_count);
+    if (cell->load_balance < POOR_BALANCE)
+        g_string_append_printf(text, ", with a load balance of %s",
+                               cli_percent(cell->load_balance).text);
+    else if (speedup < SERIAL_SPEEDUP)
+        g_string_append_printf(text, ", with a speed-up of only %s", cli_factor(speedup).text);
+    g_string_append_c(text, '.');
+    if (whole->efficiency_cost > cell->efficiency_cost)
+        g_string_append_printf(text, " But more, %s points, is lost outside all regions.",
+                               cli_digits(100 * whole->efficiency_cost).text);
+}
+
+char *cli_study_verdict(const cli_study *study)
+{
+    const rc_scaling *scaling = study->scaling;
+    size_t focus = cli_study_focus(study), thread = focus % scaling->thread_count;
+    const rc_scaling_cell *whole = &scaling->regions[0].cells[focus];
+    g_autofree char *where = cli_study_cell_name(study, focus);
+    GString *text = g_string_new(NULL);
+    if (thread > 0 && !isnan(whole->efficiency)) {
+        g_string_append_printf(text, "On %s, the speed-up is %s and the efficiency %s", where,
+                               cli_factor(cli_study_speedup(study, whole, thread)).text,
+                               cli_percent(whole->efficiency).text);
+        if (scaling->threads[0] > 1)
+            g_string_append_printf(text, ", relative to %d", scaling->threads[0]);
+        g_string_append(text, ". ");
+    } else if (scaling->costliest) {
+        g_string_append_printf(text, "The regions are compared on %s. ", where);
+    } else {
+        g_string_append(text, "The whole run has no times at two counts to compare. ");
+    }
+    if (scaling->costliest)
+        blame(study, focus, text);
+    return g_strchomp(g_string_free(text, FALSE));
+}

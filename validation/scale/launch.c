@@ -1,0 +1,108 @@
+/* Makes one run of a sweep, with its regions and its energy. */
+#include "validation/scale/launch.h"
+
+#include "device/child.h"
+#include "roofcast/validate.h"
+#include "validation/scale/tally.h"
+
+/* LLVM's OpenMP runtime also serves programs that GCC built, whose own has no OMPT. */
+static const char OMPT_RUNTIME[] = "libomp.so.5";
+
+static const double FUNCTION_BUDGET_S = 0.3;
+
+static GPtrArray *environment_for(const rc_launcher *launcher, int threads, const char *folder)
+{
+    GPtrArray *variables = g_ptr_array_new_with_free_func(g_free);
+    bool over_ranks = launcher->plan->over_ranks;
+    if (!over_ranks || !g_getenv("OMP_NUM_THREADS"))
+        g_ptr_array_add(variables, g_strdup_printf("OMP_NUM_THREADS=%d", over_ranks ? 1 : threads));
+    g_ptr_array_add(variables, g_strconcat(RC_TALLY_FOLDER_VARIABLE "=", folder, NULL));
+    if (launcher->tool) {
+        const char *earlier = g_getenv("LD_PRELOAD");
+        g_ptr_array_add(variables, g_strdup(RC_TALLY_OMPT_VARIABLE "=1"));
+        g_ptr_array_add(variables, g_strdup("OMP_TOOL=enabled"));
+        g_ptr_array_add(variables, g_strconcat("OMP_TOOL_LIBRARIES=", launcher->tool, NULL));
+        g_ptr_array_add(variables, g_strdup_printf("LD_PRELOAD=%s%s%s", earlier ? earlier : "",
+                                                   earlier ? " " : "", OMPT_RUNTIME));
+    }
+    g_ptr_array_add(variables, NULL);
+    return variables;
+}
+
+static double read_joules(rc_meter *meter, rc_sweep *sweep)
+{
+    double energy_j = NAN;
+    rc_error why;
+    if (!meter || rc_meter_read(meter, &energy_j, &why) == RC_OK)
+        return energy_j;
+    rc_sweep_note(sweep, "no energy: %s", why.message);
+    return NAN;
+}
+
+rc_status rc_launch_program(const rc_launcher *launcher, rc_sweep *sweep, rc_run_key run,
+                            rc_error *err)
+{
+    g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
+    rc_status status =
+        rc_command_expand(launcher->plan, sweep->inputs->pdata[run.input], run.threads, argv, err);
+    if (status != RC_OK)
+        return status;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("roofcast-regions-XXXXXX", &error);
+    if (!folder)
+        return RC_FAIL(err, RC_EIO, "cannot make a temporary folder: %s", error->message);
+    g_autoptr(GPtrArray) environment = environment_for(launcher, run.threads, folder);
+    rc_child_program program = {.argv = (const char *const *)argv->pdata,
+                                .environment = (const char *const *)environment->pdata,
+                                .time_limit_s = launcher->plan->time_limit_s,
+                                .scratch_folder = folder};
+    rc_child_outcome outcome = {0};
+    rc_error why;
+    double before_j = read_joules(launcher->meter, sweep);
+    status = rc_child_run(&program, &outcome, &why);
+    double energy_j = read_joules(launcher->meter, sweep) - before_j;
+    rc_child_outcome_clear(&outcome);
+    rc_collector_gather(launcher->collector, folder, sweep, run);
+
+    if (status == RC_EUNAVAILABLE)
+        return RC_FAIL(err, RC_EINVAL, "%s", why.message);
+    if (status != RC_OK) {
+        rc_sweep_fail(sweep, run, why.message);
+        return RC_OK;
+    }
+    if (energy_j <= 0)
+        rc_sweep_note(sweep, "no energy for runs during which the counter did not move");
+    if (launcher->tool && sweep->samples->len == 0)
+        rc_sweep_note(sweep,
+                      "OMPT saw no parallel region: it needs %s (LLVM's libomp) where the loader "
+                      "finds it, and a program that links OpenMP dynamically",
+                      OMPT_RUNTIME);
+    rc_sweep_add(sweep, run, RC_WHOLE_RUN, outcome.wall_s)->energy_j =
+        energy_j > 0 ? energy_j : NAN;
+    return RC_OK;
+}
+
+rc_status rc_launch_function(const rc_launcher *launcher, rc_sweep *sweep, rc_run_key run,
+                             rc_error *err)
+{
+    const rc_scaling_plan *plan = launcher->plan;
+    g_autoptr(GArray) sizes = rc_input_sizes(sweep->inputs->pdata[run.input]);
+    rc_run_options options = {.threads = run.threads,
+                              .cc = plan->cc,
+                              .cflags = plan->cflags,
+                              .budget_s = FUNCTION_BUDGET_S,
+                              .time_limit_s = plan->time_limit_s,
+                              .skip_energy = !launcher->meter};
+    rc_runs *runs = rc_runs_create();
+    rc_status status =
+        rc_runs_measure(runs, plan->function, &(rc_case){(const rc_size *)sizes->data, sizes->len},
+                        1, &options, err);
+    const rc_run *made = status == RC_OK ? rc_runs_get(runs, 0) : NULL;
+    if (made && made->outcome == RC_RUN_TIMED)
+        rc_sweep_add(sweep, run, RC_WHOLE_RUN, made->compute_s)->energy_j =
+            made->power_w * made->compute_s;
+    else if (made)
+        rc_sweep_fail(sweep, run, made->note);
+    rc_runs_destroy(runs);
+    return status;
+}
