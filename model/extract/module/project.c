@@ -15,8 +15,10 @@ static const size_t source_limit_bytes = (size_t)8 << 20;
 /* With -fopenmp libclang hides the bodies of parallel loops, so directives are read from tokens.
  * The -Wno flags accept the older C that GCC still compiles. */
 static const char *const common_arguments[] = {
-    "-resource-dir=" RC_CLANG_RESOURCE_DIR,
-    "-I" STAND_IN_FOLDER,
+    "-resource-dir",
+    RC_CLANG_RESOURCE_DIR,
+    "-I",
+    STAND_IN_FOLDER,
     "-w",
     "-fno-spell-checking",
     "-ferror-limit=1",
@@ -30,11 +32,11 @@ static const char *const common_arguments[] = {
     NULL,
 };
 
-static const char *const language_arguments[][12] = {
+static const char *const language_arguments[][13] = {
     [RC_LANGUAGE_C] = {"-xc", "-std=gnu17", "-D_OPENMP=201511"},
     [RC_LANGUAGE_CUDA] = {"-xcuda", "-std=gnu++17", "-nocudainc", "-nostdinc++", "-nocudalib",
                           "--cuda-host-only", "-Xclang", "-fcuda-allow-variadic-functions",
-                          "--cuda-path=" STAND_IN_FOLDER, "-include" STAND_IN_FOLDER "/cuda.h"},
+                          ("--cuda-path=" STAND_IN_FOLDER), "-include", "cuda.h"},
     [RC_LANGUAGE_OPENCL] = {"-xcl", "-cl-std=CL2.0", "--target=spir64"},
 };
 
