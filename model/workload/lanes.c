@@ -105,6 +105,18 @@ static bool apply_int(rc_operator op, rc_value *restrict out, const rc_value *a,
     }
 }
 
+static void check_shift(rc_lanes *lanes, const rc_node *node, rc_mask mask)
+{
+    int bits = 8 * rc_type_bytes(node->type) - rc_type_is_signed(node->type);
+    for (; mask; mask &= mask - 1) {
+        double count = rc_lanes_number(lanes, node->args[1], __builtin_ctz(mask));
+        if (count < 0 || count >= bits)
+            rc_lanes_fail(lanes, node,
+                          "a shift in a subscript or a bound overflows at these sizes; use a "
+                          "64-bit type, or smaller sizes");
+    }
+}
+
 static void evaluate_operator(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 {
     int width = lanes->width;
@@ -132,6 +144,8 @@ static void evaluate_operator(rc_lanes *lanes, const rc_node *node, rc_mask mask
     } else if ((node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER) && !right->sampled &&
                !right->unknown && mask & ~rc_lanes_test(lanes, right)) {
         rc_lanes_fail(lanes, node, "division by zero at these sizes");
+    } else if (node->op == RC_OP_SHIFT_LEFT && node->exact && certain) {
+        check_shift(lanes, node, mask);
     }
     EACH_LANE out[i] = rc_value_apply(node->op, type, a[i], b[i]);
 }
@@ -269,12 +283,30 @@ double rc_lanes_trips(const rc_lanes *lanes, const rc_loop *loop, int lane)
     return step > 0 ? ceil(distance / step) : INFINITY;
 }
 
+double rc_lanes_checked_trips(rc_lanes *lanes, const rc_loop *loop, int lane)
+{
+    double trips = rc_lanes_trips(lanes, loop, lane);
+    if (!loop->counter || trips == 0)
+        return trips;
+    if (isinf(trips))
+        rc_lanes_fail(lanes, loop->node, "this loop never ends: its step is not positive");
+    const rc_node *bound = loop->node->args[1];
+    rc_type type = loop->counter->type;
+    double limit = ldexp(1, 8 * rc_type_bytes(type) - rc_type_is_signed(type));
+    if (!loop->down && loop->exits->len == 0 && !bound->sampled && !bound->unknown &&
+        rc_lanes_number(lanes, bound, lane) >= limit)
+        rc_lanes_fail(lanes, loop->node,
+                      "this loop never ends at these sizes: its counter overflows before the "
+                      "bound; give it a wider type");
+    return trips;
+}
+
 void rc_lanes_seek(rc_lanes *lanes, const rc_loop *loop, int lane, double iteration)
 {
     if (!loop->counter)
         return;
     const rc_node *node = loop->node;
-    uint64_t offset = (uint64_t)fmin(iteration, 0x1p63) *
+    uint64_t offset = (uint64_t)(int64_t)fmin(iteration, 0x1p62) *
                       (uint64_t)rc_lanes_of(lanes, node->args[2])[lane].integer;
     uint64_t from = (uint64_t)rc_lanes_of(lanes, node->args[0])[lane].integer;
     rc_value value = {.integer = (int64_t)(loop->down ? from - offset : from + offset)};

@@ -64,6 +64,9 @@ int64_t rc_lanes_address(const rc_lanes *lanes, const rc_node *node, int lane);
 /** A counted loop's iterations by its bounds; infinite for a while loop or a step below 1. */
 double rc_lanes_trips(const rc_lanes *lanes, const rc_loop *loop, int lane);
 
+/** The same, for a loop that is entered: a counted one that would never end is a fault. */
+double rc_lanes_checked_trips(rc_lanes *lanes, const rc_loop *loop, int lane);
+
 /** Puts a counted loop's counter at the given iteration. */
 void rc_lanes_seek(rc_lanes *lanes, const rc_loop *loop, int lane, double iteration);
 

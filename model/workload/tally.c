@@ -103,10 +103,10 @@ static void sum_range(tally *t, const rc_loop *loop, double first, double count,
 static void run_loop(tally *t, const rc_loop *loop, sheet out)
 {
     const rc_block *body = loop->node->body;
-    double trips = rc_lanes_trips(t->lanes, loop, 0);
-    if (isinf(trips)) {
-        rc_lanes_fail(t->lanes, loop->node, "this loop never ends: its step is not positive");
-    } else if (loop->shapes && t->lanes->steps < 2 * t->budget) {
+    double trips = rc_lanes_checked_trips(t->lanes, loop, 0);
+    if (isinf(trips))
+        return;
+    if (loop->shapes && t->lanes->steps < 2 * t->budget) {
         sum_range(t, loop, 0, trips, false, out);
     } else if (trips > 0) {
         /* The last iteration is where a subscript would overflow. */

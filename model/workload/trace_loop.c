@@ -70,6 +70,15 @@ static int run_head(loop_run *r, double end, double *exposure)
     return exits;
 }
 
+static bool tests_unsigned_for_sign(const rc_node *test)
+{
+    if (!rc_node_compares(test) || (test->op != RC_OP_GREATER_EQUAL && test->op != RC_OP_LESS))
+        return false;
+    const rc_node *right = test->args[1];
+    return !rc_type_is_real(right->type) && !rc_type_is_signed(right->type) &&
+           right->kind == RC_NODE_CONSTANT && right->value.integer == 0;
+}
+
 /* The comparison behind an exit, if it is that simple. */
 static const rc_node *exit_comparison(const rc_node *jump, bool *exits_when)
 {
@@ -80,7 +89,7 @@ static const rc_node *exit_comparison(const rc_node *jump, bool *exits_when)
     *exits_when = jump->block == branch->body;
     for (; test->kind == RC_NODE_OPERATOR && test->op == RC_OP_NOT; test = test->args[0])
         *exits_when = !*exits_when;
-    return test;
+    return tests_unsigned_for_sign(test) ? NULL : test;
 }
 
 static double comparison_gap(const rc_lanes *lanes, const rc_node *test, int lane)
@@ -96,6 +105,9 @@ static double iterations_to_exit(const rc_node *test, bool exits_when, const dou
 {
     double step = gaps[2] - gaps[1], crossing = -gaps[2] / step;
     if (!(crossing >= 0) || isinf(crossing) || fabs(gaps[1] - gaps[0] - step) > 1e-3 * fabs(step))
+        return INFINITY;
+    /* After so many even steps, adding one more no longer changes a float. */
+    if (rc_node_compares(test) && test->args[0]->type == RC_F32 && crossing > 0x1p25)
         return INFINITY;
     rc_operator op = rc_node_compares(test) ? test->op : RC_OP_NOT_EQUAL;
     for (int extra = 0; extra < 2; extra++) {
@@ -243,9 +255,9 @@ static void read_trips(loop_run *r)
     for (rc_mask m = r->active; m; m &= m - 1) {
         int lane = __builtin_ctz(m);
         double trips = loop->trips ? ceil(fmax(rc_lanes_number(lanes, loop->trips, lane), 0))
-                                   : rc_lanes_trips(lanes, loop, lane);
-        if (isinf(trips) && (loop->counter || loop->trips))
-            rc_lanes_fail(lanes, loop->node, "this loop never ends: its step is not positive");
+                                   : rc_lanes_checked_trips(lanes, loop, lane);
+        if (isinf(trips) && loop->trips)
+            rc_lanes_fail(lanes, loop->node, "this loop never ends: its stated trips are infinite");
         if (trips != previous && !isnan(previous))
             r->trace->blocks[loop->node->body->id].surprises += r->weight;
         r->trips[lane] = previous = trips;

@@ -1,5 +1,5 @@
 file(GLOB targets CONFIGURE_DEPENDS tests/fuzz/*_target.c)
-add_library(fuzz_targets STATIC ${targets})
+add_library(fuzz_targets STATIC ${targets} tests/fuzz/mutate.c)
 target_link_libraries(fuzz_targets PUBLIC test_support)
 target_link_libraries(test_fuzz_mutants PRIVATE fuzz_targets)
 

@@ -1,14 +1,27 @@
 /* The libFuzzer entry point, for the target that FUZZ_TARGET names. */
-#include <glib.h>
-#include <stdint.h>
+#include <string.h>
 
+#include "tests/fuzz/mutate.h"
 #include "tests/fuzz/targets.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t count, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t count, size_t room);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
 {
     g_autofree char *text = g_strndup(count ? (const char *)bytes : "", count);
     FUZZ_TARGET(text);
     return 0;
+}
+
+/* libFuzzer's own changes mostly break the syntax, so two in three replace a word instead. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t count, size_t room, unsigned seed)
+{
+    if (count == 0 || seed % 3 == 0)
+        return LLVMFuzzerMutate(bytes, count, room);
+    g_autoptr(GString) text = g_string_new_len((const char *)bytes, (gssize)count);
+    fuzz_mutate(text, strstr(text->str, "steps:") ? fuzz_code_words : fuzz_data_words, seed);
+    memcpy(bytes, text->str, MIN(text->len, room));
+    return MIN(text->len, room);
 }

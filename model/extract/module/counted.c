@@ -114,7 +114,8 @@ static bool match_side(const counting *c, const rc_expr *side, rc_operator op, c
         return false;
 
     bool inclusive = op == RC_OP_LESS_EQUAL || op == RC_OP_GREATER_EQUAL;
-    bool toward = op == RC_OP_NOT_EQUAL ? step->amount->kind == RC_EXPR_CONSTANT
+    /* With != a longer step may jump over the bound. */
+    bool toward = op == RC_OP_NOT_EQUAL ? rc_algebra_is(step->amount, 1)
                                         : step->down == (op >= RC_OP_GREATER);
     if (!toward || op == RC_OP_EQUAL ||
         (op == RC_OP_GREATER_EQUAL && !is_signed && rc_algebra_is(bound, 0)))

@@ -111,15 +111,27 @@ static void other_languages_and_wrong_names_are_explained(void **state)
         "it defines no function `g`; it has f");
 }
 
+static void code_that_overflows_libclangs_stack_is_refused(void **state)
+{
+    (void)state;
+    g_autoptr(GString) source = g_string_new(HEAD "k[0] = ");
+    for (int i = 0; i < 200000; i++)
+        g_string_append(source, "- ");
+    g_string_append(source, "n;\n}");
+    assert_contains(source_refusal(scratch_file("f.c", source->str), (rc_source_options){0}),
+                    "f.c: too much for the reader of source code");
+}
+
 int main(void)
 {
-    struct CMUnitTest tests[G_N_ELEMENTS(refusals) + 3] = {
+    struct CMUnitTest tests[G_N_ELEMENTS(refusals) + 4] = {
+        cmocka_unit_test(code_that_overflows_libclangs_stack_is_refused),
         cmocka_unit_test(inlining_that_explodes_stops_at_the_limit),
         cmocka_unit_test(an_expression_that_is_too_deep_is_refused),
         cmocka_unit_test(other_languages_and_wrong_names_are_explained),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
-        tests[3 + i] = (struct CMUnitTest){.name = refusals[i].name,
+        tests[4 + i] = (struct CMUnitTest){.name = refusals[i].name,
                                            .test_func = is_refused,
                                            .initial_state = (void *)&refusals[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -177,6 +177,31 @@ static void faults_are_refused_with_their_line(void **state)
     assert_contains(workload_refusal(wraps, "n=46342"), "overflows int");
 }
 
+#define NARROW                                                                                     \
+    "parameters: [long n, 'double x[1]']\nlocals: [uchar c, int i, uint u, float f]\nsteps:\n"
+
+static void loops_that_their_types_keep_from_ending_are_refused(void **state)
+{
+    (void)state;
+    const char *byte = NARROW "- {for: c = 0; c < n; c++, do: ['x[0] += 1']}\n";
+    assert_near(flops(byte, "n=255"), 255, 0);
+    assert_contains(workload_refusal(byte, "n=256"),
+                    "test.yaml:4: this loop never ends at these sizes");
+    assert_contains(workload_refusal(NARROW
+                                     "- {kernel: k, for: i = 0; i < n; i++, do: ['x[0] = 1']}\n",
+                                     "n=1e10"),
+                    "its counter overflows");
+    assert_contains(workload_refusal(
+                        NARROW "- u = n\n- {while: u >= 0u, do: ['x[0] += 1', u -= 1]}\n", "n=1e6"),
+                    "cannot tell when this loop ends");
+    const char *real = NARROW "- f = 0\n- {while: f < n, do: [f += 1, 'x[0] = f']}\n";
+    assert_near(flops(real, "n=1e6"), 1e6, 1e-5);
+    assert_contains(workload_refusal(real, "n=1e8"), "cannot tell when this loop ends");
+    const char *shifted = NARROW "- {for: i = 0; i < (1 << n); i++, do: ['x[0] += 1']}\n";
+    assert_near(flops(shifted, "n=30"), 1 << 30, 0);
+    assert_contains(workload_refusal(shifted, "n=40"), "overflows");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +219,7 @@ int main(void)
         cmocka_unit_test(a_size_computed_by_a_serial_loop_reaches_later_code),
         cmocka_unit_test(branches_and_searches_follow_the_data),
         cmocka_unit_test(stated_trips_and_odds_are_used),
+        cmocka_unit_test(loops_that_their_types_keep_from_ending_are_refused),
         cmocka_unit_test(faults_are_refused_with_their_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

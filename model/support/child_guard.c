@@ -1,6 +1,6 @@
 /* Forks the guard and its worker. A parent-death signal alone would not do: it does not reach what
  * the worker starts, such as a compiler's passes. */
-#include "device/child_guard.h"
+#include "model/support/child_guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "model/support/file.h"
 
 /* A process stuck inside a driver ignores even SIGKILL, and must not hold the caller for ever. */

@@ -1,5 +1,5 @@
 /* The caller's side of a child process: its messages, its output, its time limit and its fate. */
-#include "device/child.h"
+#include "model/support/child.h"
 
 #include <errno.h>
 #include <math.h>
@@ -11,8 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "device/child_guard.h"
-#include "device/clock.h"
+#include "model/support/child_guard.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* The process that stands between a caller and its child, so that the child cannot outlive it. */
-#ifndef RC_DEVICE_CHILD_GUARD_H
-#define RC_DEVICE_CHILD_GUARD_H
+#ifndef RC_SUPPORT_CHILD_GUARD_H
+#define RC_SUPPORT_CHILD_GUARD_H
 
 #include <sys/types.h>
 

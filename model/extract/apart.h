@@ -1,0 +1,12 @@
+/* Reading source code in a child process. libclang has no limits of its own: generated code can
+ * overflow its stack, and nested macros can take all time and memory. */
+#ifndef RC_EXTRACT_APART_H
+#define RC_EXTRACT_APART_H
+
+#include "model/extract/extraction.h"
+
+/** As rc_extract(). Release `out`, which must start empty, whatever the status.
+ *  @return Also RC_EUNAVAILABLE without libclang, and RC_EINVAL past the limits. */
+rc_extract_fn rc_extract_apart;
+
+#endif
