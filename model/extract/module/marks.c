@@ -57,7 +57,7 @@ static void add_annotations(scanner *s, const char *comment, rc_location at, uns
     g_auto(GStrv) lines = g_strsplit(comment, "\n", -1);
     at.offset = line_offset;
     for (char **line = lines; *line; line++, at.line++) {
-        const char *text = *line + strspn(*line, "/*!< \t");
+        const char *text = *line + strspn(*line, "/*!< \t\u00a0");
         if (!g_str_has_prefix(text, "roofcast"))
             continue;
         const char *end = strstr(text, "*/");

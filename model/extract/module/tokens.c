@@ -53,8 +53,9 @@ static rc_tokens as_tokens(const GPtrArray *list)
 rc_tokens rc_tokens_split(rc_arena *arena, const char *text, size_t length)
 {
     GPtrArray *list = rc_arena_pointers(arena);
-    g_autofree char *copy = g_strndup(text, length);
-    for (const char *at = copy; *at;) {
+    g_autoptr(GString) copy = g_string_new_len(text, (gssize)length);
+    g_string_replace(copy, "\u00a0", " ", 0); /* As the compiler reads a no-break space. */
+    for (const char *at = copy->str; *at;) {
         if (g_ascii_isspace(*at) || *at == '\\') {
             at++;
         } else if (at[0] == '/' && at[1] == '/') {

@@ -29,11 +29,14 @@ static void line_ends_marks_and_paths_change_nothing(void **state)
     g_autoptr(GString) saved = g_string_new(plain);
     g_string_replace(saved, "\n", "\r\n", 0);
     g_autofree char *marked = g_strconcat("\xef\xbb\xbf", saved->str, NULL);
+    g_autoptr(GString) pasted = g_string_new(plain);
+    g_string_replace(pasted, " ", "\u00a0", 0);
     g_string_replace(saved, "öß", "\xf6\xdf", 0);
 
     const rc_source_options none = {0};
     const char *expected = program_in(scratch_file("sum.c", plain), none);
     assert_contains(expected, "reduce: {s: sum}");
+    assert_string_equal(program_in(scratch_file("pasted/sum.c", pasted->str), none), expected);
     assert_string_equal(program_in(scratch_file("mes données/sum.c", marked), none), expected);
     assert_string_equal(program_in(scratch_file("a: 'b' #c/SUM.C", saved->str), none), expected);
 }
