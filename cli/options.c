@@ -300,8 +300,12 @@ static rc_status read_shared(unsigned groups, cli_args *args, rc_error *err)
         (cli_number(args, "cpu-watts", LEAST_WATTS, INFINITY, &args->cpu_watts, err) != RC_OK ||
          cli_number(args, "gpu-watts", LEAST_WATTS, INFINITY, &args->gpu_watts, err) != RC_OK))
         return RC_EINVAL;
-    return cli_sweep_parse(groups & CLI_SIZES ? cli_texts(args, "size", NULL) : no_sizes,
-                           &args->sizes, err);
+    rc_status parsed = cli_sweep_parse(
+        groups & CLI_SIZES ? cli_texts(args, "size", NULL) : no_sizes, &args->sizes, err);
+    args->source.expected = (rc_size_cases){.case_count = args->sizes.case_count,
+                                            .size_count = args->sizes.size_count,
+                                            .sizes = args->sizes.sizes};
+    return parsed;
 }
 
 static void free_values(void *values)

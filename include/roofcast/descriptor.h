@@ -17,6 +17,13 @@ typedef struct {
     double value;
 } rc_size;
 
+/** Several sets of values for the same inputs. */
+typedef struct {
+    size_t case_count;
+    size_t size_count;    /**< In each case. */
+    const rc_size *sizes; /**< Case after case. */
+} rc_size_cases;
+
 /** How to read source code. Zero means the default for every field. */
 typedef struct {
     const char *function;         /**< Default: the one named like the file, else the only one. */
@@ -26,6 +33,9 @@ typedef struct {
      *  three comma-separated expressions in the kernel's scalar parameters, x first. */
     const char *grid, *block;
     const char *shared_bytes; /**< An expression: a bare kernel's dynamic shared memory. */
+    /** The sizes that will be bound, if known. A loop whose independence rests on a condition such
+     *  as `lda >= n` stays serial if any of them breaks it; other sizes that do are refused. */
+    rc_size_cases expected;
 } rc_source_options;
 
 /** Reads a descriptor (`.yaml`, `.yml`) or extracts one from source code, which is never run.

@@ -1,6 +1,8 @@
 /* The dependence test for array elements. */
 #include "model/analysis/conflicts.h"
 
+#include "model/analysis/provisos.h"
+
 static bool same_place(const rc_traced_access *a, const rc_traced_access *b)
 {
     bool same = a->facts == b->facts && a->element->field == b->element->field &&
@@ -70,8 +72,22 @@ static bool differ(rc_tracer *trace, const rc_facts *known, const rc_traced_acce
     return proved;
 }
 
+static bool differ_provided(rc_tracer *trace, const rc_facts *known, const rc_traced_access *a,
+                            const rc_traced_access *b, GPtrArray *provisos)
+{
+    rc_algebra *algebra = trace->algebra;
+    const rc_facts *facts =
+        rc_facts_join(algebra, known, rc_facts_join(algebra, a->facts, b->facts));
+    bool proved = false;
+    for (int i = 0; provisos && i < a->element->operand_count && !proved; i++)
+        proved = rc_provisos_separate(algebra, facts,
+                                      rc_poly_subtract(algebra, b->subscripts[i], a->subscripts[i]),
+                                      provisos);
+    return proved;
+}
+
 rc_conflict rc_conflict_find(rc_tracer *trace, const rc_variable *array, const GPtrArray *earlier,
-                             const GPtrArray *later)
+                             const GPtrArray *later, GPtrArray *provisos)
 {
     g_autoptr(GPtrArray) firsts = distinct(trace, earlier, array);
     g_autoptr(GPtrArray) seconds = distinct(trace, later, array);
@@ -80,7 +96,8 @@ rc_conflict rc_conflict_find(rc_tracer *trace, const rc_variable *array, const G
         const rc_traced_access *a = g_ptr_array_index(firsts, i);
         for (guint j = 0; j < seconds->len; j++) {
             const rc_traced_access *b = g_ptr_array_index(seconds, j);
-            if ((a->writes || b->writes) && !differ(trace, known, a, b))
+            if ((a->writes || b->writes) && !differ(trace, known, a, b) &&
+                !differ_provided(trace, known, a, b, provisos))
                 return (rc_conflict){.earlier = a, .later = b};
         }
     }

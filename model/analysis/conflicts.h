@@ -10,8 +10,9 @@ typedef struct {
 } rc_conflict;
 
 /** The first pair that is not proved to differ, among the accesses to `array` of an earlier and a
- *  later iteration. Both lists hold rc_traced_access *. */
+ *  later iteration. Both lists hold rc_traced_access *. The proofs may add to `provisos`, unless
+ *  that is NULL. */
 rc_conflict rc_conflict_find(rc_tracer *trace, const rc_variable *array, const GPtrArray *earlier,
-                             const GPtrArray *later);
+                             const GPtrArray *later, GPtrArray *provisos);
 
 #endif

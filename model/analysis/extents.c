@@ -11,27 +11,44 @@ typedef struct {
     const rc_facts *facts;
 } candidate;
 
-static const rc_variable *unstated_source(const rc_tracer *trace, const rc_poly *poly, int depth);
+static const rc_expr *unstated_source(const rc_tracer *trace, const rc_poly *poly, int depth);
 
-static const rc_variable *unstated_in_atom(const rc_tracer *trace, const rc_atom *atom, int depth)
+static const rc_expr *unstated_in_atom(const rc_tracer *trace, const rc_atom *atom, int depth)
 {
     const rc_variable *array = atom->source ? atom->source->variable : NULL;
     if (array && array->rank > 0)
         return !atom->limits || atom->limits->count < 2
-                   ? (trace->ever_written[array->id] ? NULL : array)
+                   ? (trace->ever_written[array->id] ? NULL : atom->source)
                    : NULL;
-    const rc_variable *found = unstated_source(trace, atom->operands[0], depth + 1);
+    const rc_expr *found = unstated_source(trace, atom->operands[0], depth + 1);
     return found ? found : unstated_source(trace, atom->operands[1], depth + 1);
 }
 
-/* An input array without stated contents whose elements the polynomial reads, or NULL. */
-static const rc_variable *unstated_source(const rc_tracer *trace, const rc_poly *poly, int depth)
+/* An element that the polynomial reads of an input array without stated contents, or NULL. */
+static const rc_expr *unstated_source(const rc_tracer *trace, const rc_poly *poly, int depth)
 {
-    const rc_variable *found = NULL;
+    const rc_expr *found = NULL;
     for (int i = 0; poly && depth < 3 && i < poly->count; i++)
         for (int j = 0; j < poly->terms[i].degree && !found; j++)
             found = unstated_in_atom(trace, poly->terms[i].factors[j], depth);
     return found;
+}
+
+/* A counter that runs from a loaded value is walking a row of a sparse structure. */
+static void suggest_contents(const rc_tracer *trace, const rc_traced_access *access, int dimension,
+                             GString *remedy)
+{
+    const rc_poly *subscript = access->subscripts[dimension];
+    const rc_expr *source = unstated_source(trace, subscript, 0);
+    if (!source)
+        return;
+    bool row_starts =
+        rc_expr_as_written(access->element->operands[dimension])->kind == RC_EXPR_SCALAR &&
+        rc_poly_last(subscript)->is_iteration;
+    g_autofree char *name = g_strconcat(source->variable->name, source->field ? "." : NULL,
+                                        source->field ? source->field->name : NULL, NULL);
+    g_string_append_printf(remedy, ", or what %s holds, such as `// roofcast: %s = %s", name, name,
+                           row_starts ? "ramp(0, 8)` for rows of 8" : "uniform(0, n)`");
 }
 
 static rc_status refuse_unbounded(const rc_tracer *trace, const rc_traced_access *access,
@@ -42,11 +59,7 @@ static rc_status refuse_unbounded(const rc_tracer *trace, const rc_traced_access
     g_autoptr(GString) remedy = g_string_new(NULL);
     g_string_append_printf(remedy, "state that with `// roofcast: %s%s`", array->name,
                            array->rank > 1 ? "[ROWS][COLUMNS]" : "[COUNT]");
-    const rc_variable *source = unstated_source(trace, access->subscripts[dimension], 0);
-    if (source)
-        g_string_append_printf(remedy,
-                               ", or what %s holds, such as `// roofcast: %s = uniform(0, n)`",
-                               source->name, source->name);
+    suggest_contents(trace, access, dimension, remedy);
     return RC_FAIL(err, RC_EINVAL,
                    "%s:%d: cannot tell how many elements %s has, since its subscript %.200s has no "
                    "bound in the sizes; %s",

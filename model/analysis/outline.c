@@ -118,8 +118,67 @@ static void redirect(const builder *b, rc_stmt *stmt, swap *s)
     stmt->atomic = false;
 }
 
-/* Declares the scalar that the kernel reduces in place of the fold's target. The target is touched
- * only if that scalar moved, since an element that the loop never reached may not exist. */
+static rc_stmt *guarded(const builder *b, const rc_expr *condition, rc_stmt *stmt)
+{
+    if (is_integer(condition, 1))
+        return stmt;
+    rc_stmt *test = rc_stmt_create(b->arena, RC_STMT_IF, b->line);
+    test->condition = condition;
+    test->body = (rc_stmts){.items = rc_arena_copy(b->arena, &stmt, 1, sizeof stmt), .count = 1};
+    return test;
+}
+
+static const rc_expr *both(const builder *b, const rc_expr *left, const rc_expr *right)
+{
+    if (is_integer(left, 1) || is_integer(right, 1))
+        return is_integer(left, 1) ? right : left;
+    return rc_expr_binary(b->arena, RC_OP_AND, left, right);
+}
+
+static const rc_expr *is_below(const builder *b, const rc_expr *low, const rc_expr *high)
+{
+    if (low->kind == RC_EXPR_CONSTANT && high->kind == RC_EXPR_CONSTANT)
+        return rc_expr_integer(b->arena, RC_I32, low->value.integer < high->value.integer);
+    return rc_expr_binary(b->arena, RC_OP_LESS, low, high);
+}
+
+static void find_division(const rc_expr *node, void *context)
+{
+    *(bool *)context |= node->op == RC_OP_DIVIDE || node->op == RC_OP_REMAINDER;
+}
+
+/* Whether the host can evaluate it without risk, and finds what it was at the call. */
+static bool is_plain(const builder *b, const rc_expr *expr, const bool *written)
+{
+    bool risky = rc_expr_contains(expr, RC_EXPR_ELEMENT);
+    rc_expr_walk(expr, find_division, &risky);
+    for (guint id = 0; written && id < b->descriptor->variables->len; id++)
+        risky |= written[id] && rc_expr_mentions(expr, rc_descriptor_variable(b->descriptor, id));
+    return !risky;
+}
+
+/* A test that the element lies within its array, or NULL if the host cannot safely make one. */
+static const rc_expr *exists(const builder *b, const rc_expr *element)
+{
+    g_autofree bool *written = g_new0(bool, b->descriptor->variables->len);
+    rc_stmts_mark_written(b->descriptor->steps, written);
+    const rc_expr *test = rc_expr_integer(b->arena, RC_I32, 1);
+    if (element->field_index && element->field_index->kind != RC_EXPR_CONSTANT)
+        return NULL;
+    for (int i = 0; i < element->operand_count; i++) {
+        const rc_expr *subscript = element->operands[i], *extent = element->variable->shape[i];
+        if (!is_plain(b, subscript, NULL) || !is_plain(b, extent, written))
+            return NULL;
+        if (rc_type_is_signed(subscript->type))
+            test = both(b, test, is_below(b, rc_expr_integer(b->arena, RC_I32, -1), subscript));
+        test = both(b, test, is_below(b, subscript, extent));
+    }
+    return test;
+}
+
+/* Declares the scalar that the kernel reduces in place of the fold's target. An element that the
+ * loop never reaches may not exist: it is copied in and out if it does, which adds no arithmetic,
+ * or failing such a test is touched only if that scalar moved. */
 static const rc_expr *stand_in(const builder *b, const rc_fold *fold)
 {
     const rc_expr *target = fold->target;
@@ -131,12 +190,16 @@ static const rc_expr *stand_in(const builder *b, const rc_fold *fold)
     const rc_expr *identity =
         rc_expr_identity(b->arena, flag ? RC_OP_BIT_OR : fold->op, scalar->type);
     rc_stmt *store = assignment(b, target, flag ? fold->stmt->value : scalar);
-    store->op = fold->op;
-    rc_stmt *test = rc_stmt_create(b->arena, RC_STMT_IF, b->line);
-    test->condition = rc_expr_binary(b->arena, RC_OP_NOT_EQUAL, scalar, identity);
-    test->body = (rc_stmts){.items = rc_arena_copy(b->arena, &store, 1, sizeof store), .count = 1};
-    g_ptr_array_add(b->before, assignment(b, scalar, identity));
-    g_ptr_array_add(b->after, test);
+    const rc_expr *test = flag ? NULL : exists(b, target);
+    if (!test || !is_integer(test, 1))
+        g_ptr_array_add(b->before, assignment(b, scalar, identity));
+    if (test) {
+        g_ptr_array_add(b->before, guarded(b, test, assignment(b, scalar, target)));
+    } else {
+        test = rc_expr_binary(b->arena, RC_OP_NOT_EQUAL, scalar, identity);
+        store->op = fold->op;
+    }
+    g_ptr_array_add(b->after, guarded(b, test, store));
     return scalar;
 }
 
@@ -189,7 +252,8 @@ static rc_kernel *kernel_of(const builder *b, const char *name)
                     .reduction_count = (int)b->reductions->len,
                     .kept = rc_arena_copy(b->arena, kept->pdata, kept->len, sizeof(rc_variable *)),
                     .kept_count = (int)kept->len,
-                    .inferred = true};
+                    .inferred = true,
+                    .only_if = nest->only_if};
     return kernel;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const rc_stmt *loops[RC_MAX_RANGES];
     const rc_verdict *verdicts[RC_MAX_RANGES];
     int count;
+    const rc_expr *only_if; /**< What the verdicts need of the sizes, or NULL. */
 } rc_parallel_nest;
 
 /** Appends to `out` the kernel, with the statements that it needs before and after it. */

@@ -2,6 +2,8 @@
 #include "model/analysis/parallelise.h"
 
 #include "model/analysis/outline.h"
+#include "model/analysis/provisos.h"
+#include "model/descriptor/binding.h"
 
 enum {
     /* A loop of no more iterations than this, with no loop inside, is one that compilers unroll. */
@@ -10,6 +12,8 @@ enum {
 
 typedef struct {
     rc_descriptor *descriptor;
+    const rc_size_cases *expected;
+    rc_algebra *algebra;
     rc_mentions mentions;
     GHashTable *verdicts;    /**< By rc_stmt *. */
     GHashTable *passed_over; /**< Of rc_stmt *: what lies inside a kernel, present or future. */
@@ -59,6 +63,22 @@ static bool pass_over(const rc_stmt *stmt, void *context)
     return true;
 }
 
+/* Cases that cannot be bound are left for whoever binds them to report. */
+static bool holds_as_expected(const planner *p, const rc_verdict *verdict)
+{
+    const rc_size_cases *cases = p->expected;
+    const rc_expr *condition = rc_provisos_expr(p->algebra, p->algebra->arena, verdict->provisos);
+    bool holds = true;
+    for (size_t i = 0; condition && cases && i < cases->case_count && holds; i++) {
+        rc_binding *binding = NULL;
+        if (rc_binding_create(p->descriptor, cases->sizes + i * cases->size_count,
+                              cases->size_count, &binding, NULL) == RC_OK)
+            holds = rc_binding_satisfies(binding, condition);
+        rc_binding_destroy(binding);
+    }
+    return holds;
+}
+
 static void judge_stmt(rc_tracer *trace, const rc_stmt *stmt, void *context)
 {
     planner *p = context;
@@ -69,7 +89,9 @@ static void judge_stmt(rc_tracer *trace, const rc_stmt *stmt, void *context)
     if (stmt->kind != RC_STMT_FOR || g_hash_table_contains(p->passed_over, stmt) ||
         makeup_of(stmt).kernels)
         return;
-    rc_verdict *verdict = rc_verdict_reach(trace, stmt, p->mentions);
+    rc_verdict *verdict = rc_verdict_reach(trace, stmt, p->mentions, true);
+    if (!verdict->serial_because && !holds_as_expected(p, verdict))
+        verdict = rc_verdict_reach(trace, stmt, p->mentions, false);
     g_hash_table_insert(p->verdicts, (rc_stmt *)stmt, verdict);
     if (!verdict->serial_because && !only_inner_loop(stmt))
         rc_stmts_walk(stmt->body, pass_over, p->passed_over);
@@ -106,11 +128,16 @@ static const char *kernel_name(const planner *p, int line)
 static void outline(const planner *p, const rc_stmt *loop, GPtrArray *out)
 {
     rc_parallel_nest nest = {0};
+    g_autoptr(GPtrArray) provisos = g_ptr_array_new();
     do {
-        nest.verdicts[nest.count] = g_hash_table_lookup(p->verdicts, loop);
+        const rc_verdict *verdict = g_hash_table_lookup(p->verdicts, loop);
+        for (guint i = 0; i < verdict->provisos->len; i++)
+            rc_provisos_add(p->algebra, provisos, g_ptr_array_index(verdict->provisos, i));
+        nest.verdicts[nest.count] = verdict;
         nest.loops[nest.count++] = loop;
         loop = only_inner_loop(loop);
     } while (loop && collapses(p, &nest, loop));
+    nest.only_if = rc_provisos_expr(p->algebra, p->descriptor->arena, provisos);
     rc_nest_outline(p->descriptor, &nest, kernel_name(p, nest.loops[0]->line), out);
 }
 
@@ -157,7 +184,7 @@ static bool find_host_loop(const rc_stmt *stmt, void *context)
     return !stmt->kernel && !*(bool *)context;
 }
 
-void rc_parallelise(rc_descriptor *descriptor)
+void rc_parallelise(rc_descriptor *descriptor, const rc_size_cases *expected)
 {
     bool has_host_loop = false;
     rc_stmts_walk(descriptor->steps, find_host_loop, &has_host_loop);
@@ -167,11 +194,13 @@ void rc_parallelise(rc_descriptor *descriptor)
     g_autoptr(GHashTable) passed_over = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kernel_names = g_hash_table_new(g_str_hash, g_str_equal);
     planner p = {.descriptor = descriptor,
+                 .expected = expected,
                  .mentions = rc_mentions_count(descriptor, descriptor->steps),
                  .verdicts = verdicts,
                  .passed_over = passed_over,
                  .kernel_names = kernel_names};
     rc_tracer *trace = rc_tracer_create(descriptor, RC_TRACER_EXACT);
+    p.algebra = trace->algebra;
     trace->before = judge_stmt;
     trace->context = &p;
     rc_tracer_stmts(trace, descriptor->steps);
@@ -190,7 +219,7 @@ static void answer(rc_tracer *trace, const rc_stmt *stmt, void *context)
 {
     question *q = context;
     if (stmt == q->loop)
-        q->independent = !rc_verdict_reach(trace, stmt, q->mentions)->serial_because;
+        q->independent = !rc_verdict_reach(trace, stmt, q->mentions, false)->serial_because;
 }
 
 static bool find_shared_update(const rc_stmt *stmt, void *context)

@@ -6,8 +6,9 @@
 
 /** Turns each outermost perfect nest of host loops that is proved independent into an `inferred`
  *  kernel, and gives every other host loop without a kernel inside its `serial_because`. Kernels
- *  that are already there stay as they are. Extents must be known; finish the descriptor after. */
-void rc_parallelise(rc_descriptor *descriptor);
+ *  that are already there stay as they are. Extents must be known; finish the descriptor after.
+ *  A kernel gets an `only_if` only where that holds in all of `expected`, which may be NULL. */
+void rc_parallelise(rc_descriptor *descriptor, const rc_size_cases *expected);
 
 /** Whether the iterations of `loop` may run in any order, once private scalars, reductions and
  *  induction variables are set aside. Distinct arrays are taken not to overlap. `loop` is any

@@ -14,6 +14,7 @@ typedef struct {
     rc_mentions inside, overall;
     rc_traced_list iteration;
     GPtrArray *earlier, *later; /**< The accesses of two iterations. */
+    bool conditional;
     rc_verdict *verdict;
 } judge;
 
@@ -218,13 +219,14 @@ static void judge_array(const judge *j, const rc_variable *array)
     bool declared_inside = confined && array->loop_depth > j->trace->loop_depth;
     rc_conflict conflict = {0};
     if (!declared_inside) {
-        conflict = rc_conflict_find(j->trace, array, j->earlier, j->later);
+        conflict = rc_conflict_find(j->trace, array, j->earlier, j->later, NULL);
         if (!conflict.earlier || accept_folds(j, array))
             return;
     }
     if (declared_inside || (confined && rc_reads_own_writes(j->trace, j->iteration, array)))
         g_ptr_array_add(j->verdict->scratch, (rc_variable *)array);
-    else
+    else if (!j->conditional ||
+             rc_conflict_find(j->trace, array, j->earlier, j->later, j->verdict->provisos).earlier)
         j->verdict->serial_because = describe(j, conflict);
 }
 
@@ -249,7 +251,8 @@ static void judge_writes(judge *j)
     }
 }
 
-rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions)
+rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions,
+                             bool conditional)
 {
     const rc_descriptor *descriptor = trace->descriptor;
     rc_arena *arena = trace->algebra->arena;
@@ -257,7 +260,8 @@ rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions 
     *verdict = (rc_verdict){.folds = rc_arena_array(arena, sizeof(rc_fold)),
                             .inductions = rc_arena_array(arena, sizeof(rc_induction)),
                             .kept = rc_arena_pointers(arena),
-                            .scratch = rc_arena_pointers(arena)};
+                            .scratch = rc_arena_pointers(arena),
+                            .provisos = rc_arena_pointers(arena)};
     if (rc_algebra_spend(trace->algebra, descriptor->variables->len / 8)) {
         bool *written = g_new0(bool, descriptor->variables->len);
         rc_mentions inside = rc_mentions_count(descriptor, loop->body);
@@ -272,6 +276,7 @@ rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions 
                    .overall = mentions,
                    .earlier = earlier,
                    .later = later,
+                   .conditional = conditional,
                    .verdict = verdict};
         judge_control(&j);
         if (!verdict->serial_because)

@@ -19,11 +19,14 @@ typedef struct {
     GArray *folds;              /**< Of rc_fold: reductions and flags. */
     GArray *inductions;         /**< Of rc_induction. */
     GPtrArray *kept;            /**< Of rc_variable *: scalars read after the loop. */
-    GPtrArray *scratch; /**< Of rc_variable *: arrays that each iteration needs its own of. */
+    GPtrArray *scratch;  /**< Of rc_variable *: arrays that each iteration needs its own of. */
+    GPtrArray *provisos; /**< Of rc_poly *: it is parallel at sizes that make none negative. */
     bool counter_needed_after;
 } rc_verdict;
 
-/** Judges `loop`, which the tracer is about to enter. `mentions` covers the whole descriptor. */
-rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions);
+/** Judges `loop`, which the tracer is about to enter. `mentions` covers the whole descriptor.
+ *  The verdict has provisos only if `conditional` allows them. */
+rc_verdict *rc_verdict_reach(rc_tracer *trace, const rc_stmt *loop, rc_mentions mentions,
+                             bool conditional);
 
 #endif

@@ -158,6 +158,39 @@ static rc_status bind_extent(rc_binding *binding, const rc_variable *array, rc_e
     return rc_fillers_prepare(binding, array, err);
 }
 
+bool rc_binding_satisfies(const rc_binding *binding, const rc_expr *condition)
+{
+    double truth = 0;
+    return rc_expr_evaluate(binding->descriptor, condition, 0, binding->values, &truth, NULL) ==
+               RC_OK &&
+           truth != 0;
+}
+
+typedef struct {
+    rc_binding *binding;
+    rc_status status;
+    rc_error *err;
+} proviso_check;
+
+static bool check_proviso(const rc_stmt *stmt, void *context)
+{
+    proviso_check *check = context;
+    rc_binding *binding = check->binding;
+    if (!stmt->kernel || !stmt->kernel->only_if || check->status != RC_OK)
+        return !stmt->kernel;
+    g_autofree char *text = rc_expr_text(stmt->kernel->only_if);
+    if (!rc_binding_satisfies(binding, stmt->kernel->only_if))
+        check->status = RC_FAIL(check->err, RC_EINVAL,
+                                "%s:%d: this loop is parallel only if %.200s, which these sizes "
+                                "break; use others, or give the source file and these sizes with "
+                                "-s, which keeps the loop serial",
+                                binding->descriptor->source, stmt->line, text);
+    g_ptr_array_add(binding->assumptions,
+                    rc_arena_printf(binding->arena, "line %d: this loop is parallel because %s",
+                                    stmt->line, text));
+    return false;
+}
+
 static rc_status bind(rc_binding *binding, const rc_size *sizes, size_t size_count, rc_error *err)
 {
     const rc_descriptor *descriptor = binding->descriptor;
@@ -177,7 +210,9 @@ static rc_status bind(rc_binding *binding, const rc_size *sizes, size_t size_cou
     for (guint id = 0; id < count && status == RC_OK; id++)
         if (rc_descriptor_variable(descriptor, id)->rank > 0)
             status = bind_extent(binding, rc_descriptor_variable(descriptor, id), err);
-    return status;
+    proviso_check check = {.binding = binding, .status = status, .err = err};
+    rc_stmts_walk(descriptor->steps, check_proviso, &check);
+    return check.status;
 }
 
 rc_status rc_binding_create(const rc_descriptor *descriptor, const rc_size *sizes,

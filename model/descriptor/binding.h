@@ -28,6 +28,9 @@ void rc_binding_destroy(rc_binding *binding);
 rc_status rc_expr_evaluate(const rc_descriptor *descriptor, const rc_expr *expr, int line,
                            const rc_value *values, double *out, rc_error *err);
 
+/** Whether a condition in the sizes holds; one that cannot be evaluated does not. */
+bool rc_binding_satisfies(const rc_binding *binding, const rc_expr *condition);
+
 /** An element's value before the call: the same in the analysis and in a real run. Quick, and safe
  *  for any `index`. For a member array, `index` is element * field->count + subscript. */
 rc_value rc_binding_element(const rc_binding *binding, const rc_variable *array,

@@ -52,7 +52,8 @@ static void check_expr_limits(const rc_expr *expr, void *context)
 static void check_size_node(const rc_expr *node, void *context)
 {
     if (node->opaque || (node->variable && !rc_variable_is_size(node->variable)))
-        refuse(context, "only sizes may appear in an extent, a default or contents, and %s is none",
+        refuse(context,
+               "only sizes may appear in an extent, a default, contents or only_if, and %s is none",
                node->opaque ? node->opaque->name : node->variable->name);
 }
 
@@ -189,6 +190,7 @@ static void open_kernel(checker *c, const rc_stmt *stmt)
 {
     const rc_kernel *kernel = stmt->kernel;
     check_name(c, kernel->name, "a kernel");
+    check_in_sizes(c, kernel->only_if);
     if (c->kernel)
         refuse(c, "a kernel cannot stand inside another; make the inner one a loop");
     else if (!c->failed && !g_hash_table_add(c->kernel_names, (char *)kernel->name))

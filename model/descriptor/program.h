@@ -71,6 +71,8 @@ typedef struct {
     int kept_count;
     bool inferred;    /**< Proved parallel, but serial on a CPU as written. */
     bool same_region; /**< Shares an OpenMP region with the kernel before it: a barrier, no fork. */
+    /** NULL, or what the sizes at the call must satisfy for the iterations to be independent. */
+    const rc_expr *only_if;
     rc_schedule schedule;
     const rc_expr *chunk;    /**< Or NULL. */
     const rc_counts *counts; /**< In place of ranges and a body. With no `items`, it is serial. */

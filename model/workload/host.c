@@ -4,12 +4,15 @@
 
 #include "model/support/random.h"
 #include "model/workload/instance.h"
+#include "model/workload/tally.h"
 #include "model/workload/trace.h"
 
 enum {
     MOST_INSTANCES = 48,
     MOST_VISITS = 1024,
-    HOST_STEPS = 400000
+    HOST_STEPS = 400000,
+    VISIT_TALLY_STEPS = 20000,
+    ALL_TALLY_STEPS = 1000000
 };
 
 /* The runs of a region that start from the same steering values. */
@@ -17,11 +20,13 @@ typedef struct {
     uint64_t signature;
     rc_lanes *state;
     double runs;
+    double flops; /**< Of one run, as far as the sizes tell; NaN until needed. */
 } visit;
 
 typedef struct {
     rc_workload *workload;
     GArray **visits; /**< By region id: of visit, in order of first appearance. */
+    double tally_steps;
 } walk;
 
 static uint64_t signature_of(const rc_lanes *lanes, const rc_region *region)
@@ -39,37 +44,61 @@ static uint64_t signature_of(const rc_lanes *lanes, const rc_region *region)
     return hash;
 }
 
-/* Leaves `count` visits, each standing for a stretch of neighbours with equal shares of the list.
- */
-static void thin_visits(GArray *visits, guint count)
+static double counted_flops(walk *w, const rc_region *region, visit *v)
 {
+    const rc_graph *graph = w->workload->graph;
+    if (!isnan(v->flops) || w->tally_steps > ALL_TALLY_STEPS)
+        return v->flops;
+    g_autofree double *executions = g_new0(double, graph->blocks->len);
+    rc_lanes *lanes = rc_lanes_create(graph, v->state->binding, 1);
+    rc_lanes_load(lanes, v->state, false);
+    double steps_before = lanes->steps;
+    rc_tally_region(lanes, region, VISIT_TALLY_STEPS, executions);
+    w->tally_steps += lanes->steps - steps_before + graph->nodes->len;
+    rc_lanes_destroy(lanes);
+    v->flops = 0;
+    for (int id = region->node->body->id; id < region->node->body->end; id++)
+        v->flops += executions[id] * rc_graph_block(graph, id)->source_flops;
+    return v->flops;
+}
+
+/* Leaves `count` visits, each standing for a stretch of neighbours with equal shares of the list.
+ * The flops by which a stretch differs from its stand-in go straight to the workload's total. */
+static void thin_visits(walk *w, const rc_region *region, guint count)
+{
+    GArray *visits = w->visits[region->id];
     guint total = visits->len;
     for (guint group = 0; group < count; group++) {
         guint first = group * total / count, end = (group + 1) * total / count;
-        double runs = 0;
-        for (guint i = first; i < end; i++)
-            runs += g_array_index(visits, visit, i).runs;
+        double runs = 0, flops = 0;
+        for (guint i = first; i < end; i++) {
+            visit *member = &g_array_index(visits, visit, i);
+            runs += member->runs;
+            flops += member->runs * counted_flops(w, region, member);
+        }
         double pick = runs * rc_random_unit(total, group);
-        visit kept = {.runs = runs};
+        visit kept = {0};
         for (guint i = first; i < end; i++) {
             const visit *candidate = &g_array_index(visits, visit, i);
             pick -= candidate->runs;
             if (!kept.state && (pick <= 0 || i + 1 == end)) {
-                kept.signature = candidate->signature;
-                kept.state = candidate->state;
+                kept = *candidate;
+                kept.runs = runs;
             } else {
                 rc_lanes_destroy(candidate->state);
             }
         }
+        if (!isnan(flops))
+            w->workload->flops += flops - runs * kept.flops;
         g_array_index(visits, visit, group) = kept;
     }
     g_array_set_size(visits, count);
 }
 
-static void record_visit(GArray *visits, const rc_lanes *lanes, const rc_region *region,
-                         double runs)
+static void record_visit(walk *w, const rc_lanes *lanes, const rc_region *region, double runs)
 {
-    visit added = {.signature = signature_of(lanes, region), .runs = runs};
+    GArray *visits = w->visits[region->id];
+    visit added = {.signature = signature_of(lanes, region), .runs = runs, .flops = NAN};
     for (guint i = visits->len; i-- > 0 && i + MOST_INSTANCES >= visits->len;) {
         if (g_array_index(visits, visit, i).signature == added.signature) {
             g_array_index(visits, visit, i).runs += runs;
@@ -77,7 +106,7 @@ static void record_visit(GArray *visits, const rc_lanes *lanes, const rc_region 
         }
     }
     if (visits->len == MOST_VISITS)
-        thin_visits(visits, MOST_VISITS / 2);
+        thin_visits(w, region, MOST_VISITS / 2);
     added.state = rc_lanes_create(lanes->graph, lanes->binding, 1);
     rc_lanes_load(added.state, lanes, false);
     g_array_append_val(visits, added);
@@ -85,8 +114,7 @@ static void record_visit(GArray *visits, const rc_lanes *lanes, const rc_region 
 
 static void launch_region(rc_trace *trace, const rc_region *region, double weight)
 {
-    const walk *w = trace->context;
-    record_visit(w->visits[region->id], trace->lanes, region, weight);
+    record_visit(trace->context, trace->lanes, region, weight);
     if (region->steers_later)
         rc_trace_control(trace, region->node, 1, weight);
 }
@@ -139,7 +167,7 @@ static rc_status analyse_visits(walk *w, rc_status status, rc_error *err)
     double total = 0;
     for (guint id = 0; id < regions->len; id++) {
         if (w->visits[id]->len > MOST_INSTANCES)
-            thin_visits(w->visits[id], MOST_INSTANCES);
+            thin_visits(w, g_ptr_array_index(regions, id), MOST_INSTANCES);
         total += w->visits[id]->len;
     }
     for (guint id = 0; id < regions->len; id++) {

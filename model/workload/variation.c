@@ -58,6 +58,16 @@ static const rc_carried *find_carried(const rc_loop *loop, int slot)
     return NULL;
 }
 
+/* Whether the slot is the counter of a loop around `loop`, so that no iteration of it changes that.
+ */
+static bool counts_outside(const rc_loop *loop, int slot)
+{
+    for (const rc_loop *outer = loop->parent; outer; outer = outer->parent)
+        if (outer->counter && outer->counter_slot == slot)
+            return true;
+    return false;
+}
+
 /* A get inherits from every set that may reach it. */
 static void inherit_from_sets(variation *v, rc_node *get)
 {
@@ -67,7 +77,8 @@ static void inherit_from_sets(variation *v, rc_node *get)
     for (const rc_loop *loop = get->block->loop; loop; loop = loop->parent) {
         if (find_carried(loop, get->slot)) {
             loops |= 1U << loop->depth;
-            raise_flag(v, &get->sampled, loop->node->body->region != NULL);
+            raise_flag(v, &get->sampled,
+                       loop->node->body->region && !counts_outside(loop, get->slot));
         }
     }
     for (guint i = 0; i < sets->len; i++) {
@@ -81,6 +92,8 @@ static void inherit_from_sets(variation *v, rc_node *get)
         }
         raise_flag(v, &get->unknown, set->unknown);
         loops |= set->loops;
+        if (set->kind == RC_NODE_LOOP && loop_contains(set->loop, get->block))
+            loops |= set->loop->counter->loops;
         for (const rc_block *b = block; b->owner && !rc_block_contains(b, get->block);
              b = b->parent) {
             loops |= b->owner->loops;

@@ -80,7 +80,7 @@ bool fuzz_descriptor(const char *text)
     fuzz_bind(descriptor, 0);
     fuzz_bind(descriptor, 100);
     fuzz_bind(descriptor, INT32_MAX);
-    rc_parallelise(descriptor);
+    rc_parallelise(descriptor, NULL);
     if (rc_descriptor_finish(descriptor, &err) == RC_OK)
         rc_moves_plan(descriptor->arena, descriptor);
     for (guint id = 0; id < descriptor->variables->len; id++)

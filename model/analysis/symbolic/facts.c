@@ -182,6 +182,28 @@ int rc_search_slope(rc_search *search, const rc_facts *facts, const rc_poly *pol
                                                                                             : 0;
 }
 
+/* For products such as (h - r + 1) * (w - r + 1), in which the last atom appears twice: with
+ * poly = factor * (fact + 1) + rest and factor >= 0, poly is at least factor + rest. */
+static bool proves_by_factor(rc_search *search, const rc_facts *facts, const rc_poly *poly)
+{
+    rc_algebra *algebra = search->algebra;
+    const rc_atom *atom = rc_poly_last(poly);
+    if (atom->level > 0 || rc_poly_last(rc_poly_coefficient(algebra, poly, atom)) != atom)
+        return false;
+    for (const rc_facts *known = facts; known; known = known->next) {
+        if (rc_poly_last(known->poly) != atom)
+            continue;
+        const rc_poly *rest = NULL;
+        const rc_poly *factor =
+            rc_poly_divide(algebra, poly, rc_poly_offset(algebra, known->poly, 1), &rest);
+        if (factor && rest && factor->count > 0 && !rc_poly_last(rest) &&
+            rc_search_proves(search, facts, factor) &&
+            rc_search_proves(search, facts, rc_poly_add(algebra, factor, rest)))
+            return true;
+    }
+    return false;
+}
+
 bool rc_search_proves(rc_search *search, const rc_facts *facts, const rc_poly *poly)
 {
     rc_algebra *algebra = search->algebra;
@@ -190,6 +212,8 @@ bool rc_search_proves(rc_search *search, const rc_facts *facts, const rc_poly *p
         return constant >= 0;
     if (!poly || --search->steps < 0)
         return false;
+    if (proves_by_factor(search, facts, poly))
+        return true;
     const rc_atom *atom = rc_poly_last(poly);
     int slope = rc_search_slope(search, facts, poly);
     rc_weakened weaker[RC_MAX_LIMITS];

@@ -73,6 +73,9 @@ rc_tracer *rc_tracer_create(const rc_descriptor *descriptor, rc_tracer_mode mode
         const rc_variable *variable = rc_descriptor_variable(descriptor, id);
         if (rc_variable_is_size(variable) && !rc_type_is_real(variable->type))
             trace->values[id] = size_value(trace, variable, is_dimension(marks[id]));
+        else if (mode == RC_TRACER_BOUNDS && variable->rank == 0 &&
+                 !rc_type_is_real(variable->type))
+            trace->values[id] = rc_poly_constant(algebra, 0); /* No valid run reads it unset. */
         else
             rc_tracer_forget(trace, variable);
     }

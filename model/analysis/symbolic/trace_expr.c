@@ -52,6 +52,15 @@ static void assume_comparison(rc_tracer *trace, rc_operator op, const rc_poly *l
                                     rc_poly_offset(algebra, above, -(op == RC_OP_GREATER)));
 }
 
+/* No integer exceeds its square, so what bounds `i * i` bounds `i`. */
+static void assume_root_below(rc_tracer *trace, const rc_expr *small, const rc_poly *large)
+{
+    small = rc_expr_as_written(small);
+    if (small->op == RC_OP_MULTIPLY && rc_type_is_signed(small->type) &&
+        rc_expr_equal(small->operands[0], small->operands[1]))
+        assume_comparison(trace, RC_OP_LESS_EQUAL, quietly(trace, small->operands[0]), large);
+}
+
 void rc_tracer_assume(rc_tracer *trace, const rc_expr *condition, bool truth)
 {
     static const rc_operator opposite[] = {
@@ -72,8 +81,14 @@ void rc_tracer_assume(rc_tracer *trace, const rc_expr *condition, bool truth)
                           rc_poly_constant(trace->algebra, 0));
     } else if (!rc_type_is_real(operands[0]->type)) {
         const rc_poly *left = quietly(trace, operands[0]), *right = quietly(trace, operands[1]);
-        if (rc_type_is_signed(operands[0]->type) || (natural(trace, left) && natural(trace, right)))
-            assume_comparison(trace, truth ? condition->op : opposite[condition->op], left, right);
+        rc_operator op = truth ? condition->op : opposite[condition->op];
+        if (!rc_type_is_signed(operands[0]->type) &&
+            !(natural(trace, left) && natural(trace, right)))
+            return;
+        assume_comparison(trace, op, left, right);
+        if (op == RC_OP_LESS || op == RC_OP_LESS_EQUAL)
+            assume_root_below(trace, operands[0],
+                              rc_poly_offset(trace->algebra, right, -(op == RC_OP_LESS)));
     }
 }
 

@@ -21,6 +21,7 @@ static const rc_yaml_field loop_keys[] = {
     RC_KEY("simd", entry, simd, rc_bind_bool),
     RC_KEY("schedule", entry, kernel.schedule, rc_bind_choice, .detail = rc_schedule_words),
     RC_KEY("chunk", entry, kernel.chunk, rc_bind_expr),
+    RC_KEY("only_if", entry, kernel.only_if, rc_bind_expr),
     RC_KEY("do", entry, steps, rc_bind_node, .required = true),
     {0},
 };

@@ -86,6 +86,7 @@ static void write_clauses(rc_writer *writer, const rc_kernel *kernel)
     if (kernel->schedule != RC_SCHEDULE_STATIC)
         rc_yaml_put_plain(yaml, "schedule", rc_schedule_words[kernel->schedule]);
     put_expr(writer, "chunk", kernel->chunk, false);
+    put_expr(writer, "only_if", kernel->only_if, false);
 }
 
 static void write_counts(rc_writer *writer, const rc_counts *counts)

@@ -132,7 +132,7 @@ static void analyse(rc_lowering *x)
     }
     rc_code_switch_names(&x->code);
     if (rc_code_count(descriptor->steps, RC_STMT_KERNEL) == 0)
-        rc_parallelise(descriptor);
+        rc_parallelise(descriptor, &x->project->options->expected);
 }
 
 void rc_lower_function(rc_lowering *x, CXCursor function)

@@ -45,6 +45,12 @@ static void extents_are_the_largest_subscript_plus_one(G_GNUC_UNUSED void **stat
         {100, "for (k = n / 2; k > 0; k /= 2) for (i = 0; i < k; i++) a[i] += a[i + k];", ""},
         {7, EACH "{ k = 0; for (j = 1; j < m; j++) if (x[j] > x[k]) k = j; a[k] += 1; }", ""},
         {7, EACH "{ j = (int)(x[i] * m); if (j >= m) j = m - 1; a[j] += 1; }", ""},
+        {7, EACH "{ int at; for (j = 0; j < m; j++) if (x[j] > 0) at = j; a[at] += 1; }", ""},
+        {101, "for (i = 2; i * i <= n; i++) a[i] = 0;", ""},
+        {2 * 94 * 94,
+         "for (k = 0; k < 2; k++) for (i = 0; i <= n - m; i++) for (j = 0; j <= n - m; j++) a[(k * "
+         "(n - m + 1) + i) * (n - m + 1) + j] = 0;",
+         ""},
         {128, "for (i = 0; i < 1 << m; i++) a[i] = 0;", ""},
         {256, EACH "a[byte[i]] += 1;", ""},
         {7, EACH "a[key[i] % m] += 1;", ""},
@@ -81,6 +87,8 @@ static void unbounded_subscripts_ask_for_an_annotation(G_GNUC_UNUSED void **stat
     static const char *const cases[][2] = {
         {EACH "x[i] = a[key[i]];", "test.c:4: cannot tell how many elements a has"},
         {EACH "x[i] = a[key[i]];", "// roofcast: key = uniform(0, n)"},
+        {EACH "for (j = start[i]; j < start[i + 1]; j++) x[i] += a[j];",
+         "// roofcast: start = ramp(0, 8)"},
         {"while (a[k] > 0) k++;", "// roofcast: a[COUNT]"},
         {EACH "x[i] = a[i - 1];", "test.c:4: a[i - 1] lies before the start of a"},
     };

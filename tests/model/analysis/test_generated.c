@@ -197,6 +197,19 @@ static bool run_at(const rc_descriptor *descriptor, size_t choice, const GArray 
     return small && !out->before_start && !(empty && out->past_end);
 }
 
+/* Whether the sizes meet every kernel's only_if. */
+static bool admits(const rc_descriptor *descriptor, size_t choice)
+{
+    rc_binding *binding = NULL;
+    const rc_size bound[] = {{"n", sizes[choice][0]}, {"m", sizes[choice][1]}};
+    rc_error err;
+    rc_status status = rc_binding_create(descriptor, bound, 2, &binding, &err);
+    if (status != RC_OK)
+        assert_contains(err.message, "parallel only if");
+    rc_binding_destroy(binding);
+    return status == RC_OK;
+}
+
 static void require(bool holds, const char *claim, const rc_descriptor *descriptor, size_t choice)
 {
     if (holds)
@@ -221,11 +234,11 @@ static void check_program(rc_descriptor *descriptor)
         require(!valid[i] || !serial[i].past_end, "an extent is too small", descriptor, i);
     }
     rc_error err;
-    rc_parallelise(descriptor);
+    rc_parallelise(descriptor, NULL);
     assert_ok(rc_descriptor_finish(descriptor, &err), err);
     const GArray *moves = rc_moves_plan(descriptor->arena, descriptor);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        if (!valid[i])
+        if (!valid[i] || !admits(descriptor, i))
             continue;
         run_at(descriptor, i, moves, NULL, &parallel);
         require(!parallel.race, "a kernel has a race", descriptor, i);

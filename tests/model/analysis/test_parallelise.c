@@ -2,7 +2,8 @@
 #include "model/analysis/parallelise.h"
 #include "model/descriptor/print.h"
 #include "tests/support/check.h"
-#include "tests/support/descriptors.h"
+#include "tests/support/sources.h"
+#include "tests/support/workloads.h"
 
 /* Appends "i" for a serial loop and "[i j]" for a kernel, with "+", "max" and so on for each
  * reduction and "=x" for each kept scalar. */
@@ -21,6 +22,10 @@ static bool outline(const rc_stmt *stmt, void *context)
         g_string_append_printf(text, " %s", rc_operator_symbol(kernel->reductions[i].op));
     for (int i = 0; i < kernel->kept_count; i++)
         g_string_append_printf(text, " =%s", kernel->kept[i]->name);
+    if (kernel->only_if) {
+        g_autofree char *condition = rc_expr_text(kernel->only_if);
+        g_string_append_printf(text, " if %s", condition);
+    }
     g_string_append_c(text, ']');
     return false;
 }
@@ -91,7 +96,15 @@ static void nests_get_the_expected_kernels(G_GNUC_UNUSED void **state)
                     j, 0, 16) "w[j] = x[i] * j; y[i] = w[key[i] & 15]; }"},
         {"i", "double w[2] = {0};" FOR(i, 0, n) "{ w[i & 1] = x[i]; y[i] = w[0]; }"},
         {"i", FOR(i, 0, n) "x[key[i]] += 1;"},
-        {"i", FOR(i, 0, n) "x[i * m] += 1;"},
+        {"[i if m >= 1]", FOR(i, 0, n) "x[i * m] += 1;"},
+        {"[i if m >= 1]", "k = 0;" FOR(i, 0, n) "{ x[k] += 1; k += m; }"},
+        {"[i j if m >= n]", FOR(i, 0, n) FOR(j, 0, n) "f[i * m + j] += 1;"},
+        {"[i j if m >= n]", FOR(i, 0, n) FOR(j, 0, n) "f[i + j * m] += 1;"},
+        {"[i j k if m >= n]",
+         FOR(i, 0, n) FOR(j, 0, n) FOR(k, 0, n) "c[(i * m + j) * m + k] += 1;"},
+        {"i [j]", FOR(i, 1, n) FOR(j, 0, n) "A[i][j] += A[i - 1][j] * m;"},
+        {"i", FOR(i, 1, n) "x[i * m] += x[(i - 1) * m];"},
+        {"i", FOR(i, 0, n) "x[i + m] = x[i];"},
         {"i", FOR(i, 0, n) "x[(unsigned char)i] += 1;"},
         {"i", FOR(i, 0, n) "x[i * 2654435761u >> 24] += 1;"},
         {"i", FOR(i, 0, n) "{ s += x[i]; y[i] = s; }"},
@@ -132,6 +145,44 @@ static void serial_loops_name_the_dependence(G_GNUC_UNUSED void **state)
     }
 }
 
+static const char strided_source[] =
+    "void scale(int n, int lda, float *a) {\n"
+    "for (int i = 0; i < n; i++)\n for (int j = 0; j < n; j++) a[i * lda + j] *= 2; }\n";
+
+static void sizes_that_break_a_proviso_are_refused(G_GNUC_UNUSED void **state)
+{
+    const char *yaml = source_yaml(scratch_file("scale.c", strided_source), (rc_source_options){0});
+    const rc_workload *padded = workload_from(yaml, "n=10 lda=12");
+    assert_near(padded->launches, 1, 0);
+    assert_true(g_ptr_array_find_with_equal_func(
+        padded->assumptions, "line 2: this loop is parallel because lda >= n", g_str_equal, NULL));
+    assert_contains(workload_refusal(yaml, "n=10 lda=9"),
+                    "scale.c:2: this loop is parallel only if lda >= n");
+}
+
+static void expected_sizes_that_break_a_proviso_keep_the_loop_serial(G_GNUC_UNUSED void **state)
+{
+    const rc_size sizes[] = {{"n", 10}, {"lda", 12}, {"n", 10}, {"lda", 9}};
+    rc_source_options options = {.expected = {.case_count = 2, .size_count = 2, .sizes = sizes}};
+    const char *yaml = source_yaml(scratch_file("scale.c", strided_source), options);
+    assert_contains(yaml, "line 3 may write the same a[i * lda + j] in two iterations");
+    assert_near(workload_from(yaml, "n=10 lda=9")->launches, 10, 0);
+}
+
+static void an_accumulator_in_an_array_adds_no_flops(G_GNUC_UNUSED void **state)
+{
+    static const char *const bodies[] = {
+        FOR(i, 0, n) FOR(j, 0, n) "y[0] += A[i][j];",
+        FOR(i, 1, n + 1) "{ y[i - 1] = y[0];" FOR(j, 0, n) "y[i - 1] += A[i - 1][j]; }",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
+        g_autoptr(rc_descriptor) descriptor = function_with(bodies[i]);
+        g_autofree char *yaml = rc_descriptor_format(descriptor);
+        assert_contains(yaml, "reduce:");
+        assert_near(workload_from(yaml, "n=100 m=1")->flops, 10000, 0);
+    }
+}
+
 static void inner_loops_can_be_asked_about(G_GNUC_UNUSED void **state)
 {
     g_autoptr(rc_descriptor) descriptor =
@@ -150,6 +201,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nests_get_the_expected_kernels),
         cmocka_unit_test(serial_loops_name_the_dependence),
+        cmocka_unit_test(sizes_that_break_a_proviso_are_refused),
+        cmocka_unit_test(expected_sizes_that_break_a_proviso_keep_the_loop_serial),
+        cmocka_unit_test(an_accumulator_in_an_array_adds_no_flops),
         cmocka_unit_test(inner_loops_can_be_asked_about),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

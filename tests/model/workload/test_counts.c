@@ -47,6 +47,20 @@ static void a_skipped_diagonal_is_exact(void **state)
     assert_near(flops(yaml, "n=7777"), 7777.0 * 7776, 0);
 }
 
+static void collapsed_loops_are_exact(void **state)
+{
+    (void)state;
+    const char *edges =
+        HEAD "- kernel: work\n  for: [i = 0; i < n; i++, j = 0; j < n; j++]\n  do:\n"
+             "  - {if: i == 0 || j == 0 || i == n - 1 || j == n - 1, then: [s += 1]}\n";
+    assert_near(flops(edges, "n=500"), 4 * 499, 0);
+    const char *tiles = HEAD "- kernel: work\n"
+                             "  for: [i = 0; i < n; i += 32, j = 0; j < n; j += 32]\n  do:\n"
+                             "  - for: k = i; k < min(i + 32, n); k++\n    do:\n"
+                             "    - for: t = j; t < min(j + 32, n); t++\n      do: [s += 1]\n";
+    assert_near(flops(tiles, "n=1001"), 1001 * 1001, 0);
+}
+
 static void a_tile_clamped_by_an_if_is_exact(void **state)
 {
     (void)state;
@@ -102,6 +116,32 @@ static void shrinking_kernels_sum_exactly_from_few_instances(void **state)
     assert_near(workload->launches, 30000, 0);
     assert_near(workload->flops, 30000.0 * 30001 * 60001 / 6, 1e-14);
     assert_in_range(workload->instances->len, 4, 12);
+}
+
+static void kernels_inside_nested_host_loops_sum_exactly(void **state)
+{
+    (void)state;
+    const char *yaml = HEAD "- for: i = 0; i < n; i++\n  do:\n"
+                            "  - for: j = 0; j < i; j++\n    do:\n"
+                            "    - {kernel: work, for: k = 0; k < j; k++, do: ['x[k] += 1']}\n";
+    assert_near(flops(yaml, "n=2000"), 2000.0 * 1999 * 1998 / 6, 0);
+    assert_near(workload_from(yaml, "n=2000")->launches, 2000.0 * 1999 / 2, 0);
+}
+
+static void a_copy_inside_a_branch_counts_only_when_taken(void **state)
+{
+    (void)state;
+    const char *yaml = HEAD "- for: t = 0; t < 100; t++\n  do:\n"
+                            "  - {kernel: work, for: i = 0; i < n; i++, do: ['x[i] += 1']}\n"
+                            "  - {if: t % 10 == 0, then: ['s += x[0]']}\n";
+    const GArray *transfers = workload_from(yaml, "n=1000")->transfers;
+    double copies[2] = {0};
+    for (guint i = 0; i < transfers->len; i++) {
+        const rc_shipment *shipment = &g_array_index(transfers, rc_shipment, i);
+        copies[shipment->to_device] += shipment->count;
+    }
+    assert_near(copies[true], 1, 0);
+    assert_near(copies[false], 10 + 1, 0);
 }
 
 static void an_occasional_kernel_is_counted(void **state)
@@ -209,11 +249,14 @@ int main(void)
         cmocka_unit_test(a_tetrahedron_is_exact),
         cmocka_unit_test(a_band_is_exact_across_its_kinks),
         cmocka_unit_test(a_skipped_diagonal_is_exact),
+        cmocka_unit_test(collapsed_loops_are_exact),
         cmocka_unit_test(a_tile_clamped_by_an_if_is_exact),
         cmocka_unit_test(a_periodic_test_is_not_mistaken_for_a_constant),
         cmocka_unit_test(a_while_loop_is_followed_to_its_end),
         cmocka_unit_test(a_halving_host_loop_launches_once_a_level),
         cmocka_unit_test(shrinking_kernels_sum_exactly_from_few_instances),
+        cmocka_unit_test(kernels_inside_nested_host_loops_sum_exactly),
+        cmocka_unit_test(a_copy_inside_a_branch_counts_only_when_taken),
         cmocka_unit_test(an_occasional_kernel_is_counted),
         cmocka_unit_test(convergence_is_assumed_never_to_come_early),
         cmocka_unit_test(a_size_computed_by_a_serial_loop_reaches_later_code),
