@@ -8,10 +8,10 @@
 #include "model/support/number.h"
 #include "model/support/table.h"
 #include "validation/runs.h"
+#include "validation/sizes.h"
 
 enum {
     SCHEMA = 1,
-    MAX_SIZES = 1000,
     MAX_THREADS = 1 << 20,
 };
 
@@ -70,22 +70,13 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const rc_size *)a)->name, ((const rc_size *)b)->name);
 }
 
-static char *sizes_text(const rc_size *sizes, size_t count)
-{
-    GString *text = g_string_new("");
-    for (size_t i = 0; i < count; i++)
-        g_string_append_printf(text, "%s%s=%s", i ? " " : "", sizes[i].name,
-                               rc_number_format(sizes[i].value, 0).text);
-    return g_string_free(text, FALSE);
-}
-
 /* Equal for runs of one case with the same machine, device and settings. */
 static char *identity(const rc_run *run)
 {
     g_autofree rc_size *sorted = g_new(rc_size, run->size_count + 1);
     memcpy(sorted, run->sizes, run->size_count * sizeof *sorted);
     qsort(sorted, run->size_count, sizeof *sorted, by_name);
-    g_autofree char *sizes = sizes_text(sorted, run->size_count);
+    g_autofree char *sizes = rc_sizes_text(sorted, run->size_count);
     return g_strdup_printf("%s\n%s\n%s\n%s\n%d %d\n%s\n%s\n%s", run->app, sizes, run->machine,
                            run->device, run->ported, run->threads, run->cc, run->cflags,
                            rc_number_format(run->gpu_share, 6).text);
@@ -220,25 +211,14 @@ static rc_status read_case_row(reader *r, rc_run run)
 static rc_status read_row(reader *r, row_reader read_rest)
 {
     rc_run run = rc_run_blank();
-    const char *text = rc_table_cell(r->table, r->row, "sizes");
-    g_auto(GStrv) words = g_strsplit_set(text, " \t", MAX_SIZES);
-    rc_size sizes[MAX_SIZES];
+    g_auto(GStrv) words = NULL;
+    rc_size sizes[RC_MAX_RUN_SIZES];
     run.app = rc_table_cell(r->table, r->row, "app");
     run.sizes = sizes;
     if (!run.app[0])
         return RC_ROW_FAIL(r->table, r->row, r->err, "app: expected the application's name");
-    for (char **word = words; *word; word++) {
-        char *equals = strchr(*word, '=');
-        if (!**word)
-            continue;
-        if (!equals || equals == *word ||
-            !rc_number_parse(equals + 1, &sizes[run.size_count].value))
-            return RC_ROW_FAIL(r->table, r->row, r->err,
-                               "sizes: expected words such as \"n=1000 steps=5\", got \"%.200s\"",
-                               text);
-        *equals = '\0';
-        sizes[run.size_count++].name = *word;
-    }
+    if (rc_sizes_read(r->table, r->row, &words, sizes, &run.size_count, r->err) != RC_OK)
+        return RC_EINVAL;
     return read_rest(r, run);
 }
 
@@ -299,7 +279,7 @@ static void put_header(GString *csv)
 
 static void put_run(GString *csv, const rc_run *run)
 {
-    g_autofree char *sizes = sizes_text(run->sizes, run->size_count);
+    g_autofree char *sizes = rc_sizes_text(run->sizes, run->size_count);
     rc_csv_put_number(csv, SCHEMA, 0, ',');
     rc_csv_put_text(csv, run->app, ',');
     rc_csv_put_text(csv, sizes, ',');

@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/mpi/nodes.h"
 #include "cli/show/devices.h"
 #include "roofcast/measure.h"
+#include "roofcast/mpi.h"
 #include "roofcast/text.h"
 
 typedef struct {
@@ -109,12 +111,15 @@ static rc_status measure_into(const char *path, const cli_args *args, rc_error *
         .ceilings = save_raw,
         .context = &raw,
     };
+    if (rc_mpi_launched_rank() >= 0)
+        return cli_nodes_profile(args, &options, path, err);
     rc_profile *profile = NULL;
     rc_status status = rc_measure(&options, &profile, err);
     cli_progress_end();
     if (status != RC_OK)
         return status;
 
+    rc_mpi_keep_figures(profile, path);
     status = args->device_count > 0 ? rc_profile_update(profile, path, err)
                                     : rc_profile_save(profile, path, err);
     if (status == RC_OK) {
@@ -133,7 +138,12 @@ static rc_status run(const cli_args *args, rc_error *err)
     char *local = rc_profile_user_path("local");
     const char *output = cli_text(args, "output"), *ceilings = cli_text(args, "ceilings");
     const char *path = output ? output : local;
-    rc_status status = check_destination(path, !output, args->device_count > 0, err);
+    int rank = rc_mpi_launched_rank();
+    rc_status status =
+        rank > 0 ? RC_OK : check_destination(path, !output, args->device_count > 0, err);
+    if (ceilings && rank >= 0)
+        status =
+            CLI_FAIL(err, RC_EINVAL, "--ceilings is for one node; run it without mpirun or srun");
     if (status == RC_OK && ceilings)
         status = check_folder(ceilings, true, err);
     if (status == RC_OK)
@@ -151,7 +161,8 @@ const cli_command cli_command_profile = {
                "under the affinity mask and limits that your own jobs get.\n\n"
                "With --device it measures only those devices and keeps the profile's others. An "
                "OpenCL device that runs on the CPU is measured only when named. An interrupted "
-               "run leaves the old profile as it was.",
+               "run leaves the old profile as it was.\n\n"
+               "Under mpirun or srun it measures every node, and names those that lag their peers.",
     .examples =
         (const char *const[]){"roofcast profile --quick", "roofcast profile --device cuda:0",
                               "roofcast profile -o node.yaml --ceilings raw", NULL},

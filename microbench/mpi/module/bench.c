@@ -1,10 +1,14 @@
 /* Lining ranks up, and summing up their times. */
 #include "microbench/mpi/module/bench.h"
 
+#include <math.h>
+
 #include "device/clock.h"
 #include "model/support/statistics.h"
 
-static const gulong NAP_US = 5000;
+static const gulong LONG_NAP_US = 5000, SHORT_NAP_US = 200;
+static const double LEAST_LATENESS_S = 200e-6, SLOWEST_BYTES_PER_S = 5e8;
+static const double PROBE_S = 0.04, LEAST_CPU_SHARE = 0.7;
 
 bool bench_enter(bench *b, MPI_Comm comm)
 {
@@ -16,21 +20,36 @@ bool bench_enter(bench *b, MPI_Comm comm)
     return true;
 }
 
-/* A blocking barrier would spin, and disturb the ranks that are still measuring. */
+/* A blocking barrier would spin. */
+static void meet_asleep(MPI_Comm comm, gulong nap_us)
+{
+    MPI_Request request;
+    MPI_Ibarrier(comm, &request);
+    for (int done = 0; !done; g_usleep(nap_us))
+        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+}
+
 void bench_leave(MPI_Comm comm)
 {
     if (comm != MPI_COMM_NULL)
         MPI_Comm_free(&comm);
-    MPI_Request request;
-    MPI_Ibarrier(MPI_COMM_WORLD, &request);
-    for (int done = 0; !done; g_usleep(NAP_US))
-        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    meet_asleep(MPI_COMM_WORLD, LONG_NAP_US);
+}
+
+void bench_notice_load(bench *b)
+{
+    clock_t before = clock();
+    double wall_s = bench_compute(PROBE_S);
+    b->busy |= (double)(clock() - before) / CLOCKS_PER_SEC < LEAST_CPU_SHARE * wall_s;
+    MPI_Allreduce(MPI_IN_PLACE, &b->busy, 1, MPI_C_BOOL, MPI_LOR, b->comm);
 }
 
 void bench_prepare(const bench *b, int bytes)
 {
     for (size_t i = 0; i * sizeof(double) < (size_t)bytes; i++)
-        b->sent[i] = b->received[i] * 0 + 1;
+        b->sent[i] = 1;
+    if (b->busy)
+        meet_asleep(b->comm, SHORT_NAP_US); /* Ranks that have just woken are all running. */
     MPI_Barrier(b->comm);
     MPI_Barrier(b->comm); /* Ranks leave the first at different times, if one came late. */
 }
@@ -43,10 +62,15 @@ double bench_compute(double time_s)
     return spent_s;
 }
 
+double bench_lateness_s(const bench *b, double time_s, int bytes)
+{
+    return fmax(LEAST_LATENESS_S, b->busy ? bytes / SLOWEST_BYTES_PER_S : 4 * time_s);
+}
+
 int bench_repeats(const bench *b, int bytes)
 {
     int repeats = bytes > 1 << 18 ? 11 : BENCH_MOST_REPEATS;
-    return b->quick ? repeats / 4 | 1 : repeats;
+    return b->busy ? 3 : b->quick ? repeats / 4 | 1 : repeats;
 }
 
 double bench_slowest(const bench *b, const double *samples, int count, double *spread)

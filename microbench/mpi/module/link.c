@@ -1,14 +1,10 @@
 /* Messages between two ranks: their time by size, and the size from which a send waits. */
-#include <math.h>
-
 #include "device/clock.h"
 #include "microbench/mpi/module/bench.h"
 
 enum {
     EAGER_REPEATS = 5
 };
-
-static const double LEAST_LATENESS_S = 200e-6;
 
 /* Half a round trip. The reply is the data just received, so that it too is freshly written. */
 static double one_way_s(const bench *b, int bytes, double *spread)
@@ -32,7 +28,7 @@ static double one_way_s(const bench *b, int bytes, double *spread)
 /* Whether a send returns while its receiver is still computing. */
 static bool is_eager(const bench *b, int bytes)
 {
-    double late_s = fmax(LEAST_LATENESS_S, 8 * one_way_s(b, bytes, NULL));
+    double late_s = 2 * bench_lateness_s(b, one_way_s(b, bytes, NULL), bytes);
     double samples[EAGER_REPEATS] = {0};
     for (int i = 0; i < EAGER_REPEATS; i++) {
         bench_prepare(b, bytes);
@@ -76,13 +72,14 @@ void bench_link(bench *b, const char *name, int peer)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_split(MPI_COMM_WORLD, rank == 0 || rank == peer ? 0 : MPI_UNDEFINED, rank, &pair);
     if (bench_enter(b, pair)) {
+        bench_notice_load(b);
         int limit = eager_limit(b); /* This also warms the connection up. */
         rc_ceilings_add(
             b->rows,
             (rc_ceiling){.test = name, .variant = "eager_limit", .value = limit, .unit = "B"});
         for (int bytes = 8; bytes <= BENCH_MOST_BYTES; bytes *= 2) {
             measure_size(b, name, bytes);
-            if (bytes < BENCH_MOST_BYTES)
+            if (bytes < BENCH_MOST_BYTES && !b->busy)
                 measure_size(b, name, bytes + bytes / 2);
         }
     }

@@ -27,15 +27,22 @@ static placement find_placement(int rank, int ranks)
     return (placement){.near = peers[0], .far = peers[1], .nodes = nodes};
 }
 
-static void describe_job(rc_ceilings *rows, int ranks, int nodes)
+static void describe_job(rc_ceilings *rows, int ranks, int nodes, bool busy)
 {
     char library[MPI_MAX_LIBRARY_VERSION_STRING];
     int length = 0;
     MPI_Get_library_version(library, &length);
     library[strcspn(library, ",\n")] = '\0';
     rc_ceilings_describe(rows, "library", library);
-    rc_ceilings_add(rows,
-                    (rc_ceiling){.test = "job", .variant = "ranks", .value = ranks, .unit = ""});
+    rc_ceilings_add(
+        rows,
+        (rc_ceiling){.test = "job",
+                     .variant = "ranks",
+                     .value = ranks,
+                     .unit = "",
+                     .note = busy ? "ranks shared their CPUs with other work, so the MPI figures "
+                                    "are coarse and doubtful; measure again on idle cores"
+                                  : NULL});
     rc_ceilings_add(rows,
                     (rc_ceiling){.test = "job", .variant = "nodes", .value = nodes, .unit = ""});
 }
@@ -47,7 +54,6 @@ static void measure_library(int rank, int ranks, bool quick)
     g_autofree double *received = g_malloc0_n(2, BENCH_MOST_BYTES);
     bench b = {.quick = quick, .sent = sent, .received = received, .rows = rows};
     placement place = find_placement(rank, ranks);
-    describe_job(rows, ranks, place.nodes);
     if (place.near < ranks)
         bench_link(&b, "within_node", place.near);
     if (place.far < ranks)
@@ -55,6 +61,7 @@ static void measure_library(int rank, int ranks, bool quick)
     for (int count = 2; count < ranks; count *= 2)
         bench_operations(&b, count);
     bench_operations(&b, ranks);
+    describe_job(rows, ranks, place.nodes, b.busy);
     if (rank == 0) {
         g_autofree char *csv = rc_ceilings_to_csv(rows);
         fputs(csv, stdout);

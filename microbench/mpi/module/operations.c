@@ -11,8 +11,6 @@ enum {
     RELEASE_REPEATS = 5,
 };
 
-static const double LEAST_LATENESS_S = 200e-6;
-
 typedef struct {
     const bench *bench;
     rc_exchange kind;
@@ -116,7 +114,7 @@ static double exposed_s(operation *op, double work_s, bool polls, double *spread
 static double released_fraction(operation *op, double alone_s, bool polls, int early, int late)
 {
     const bench *b = op->bench;
-    double work_s = fmax(LEAST_LATENESS_S, 4 * alone_s), samples[RELEASE_REPEATS] = {0};
+    double work_s = bench_lateness_s(b, alone_s, op->bytes), samples[RELEASE_REPEATS] = {0};
     for (int i = 0; i < RELEASE_REPEATS; i++) {
         prepare(op);
         if (b->rank == late)
@@ -157,8 +155,9 @@ static void measure(operation *op)
     /* Rank 0 is the root, which receives in a reduction and sends in a broadcast. */
     int last = op->bench->ranks - 1;
     int receiver = op->kind == RC_EXCHANGE_BROADCAST ? last : 0, sender = last - receiver;
+    double work_s = fmin(4 * alone_s, bench_lateness_s(op->bench, alone_s, op->bytes));
     for (int polls = 0; polls < 2; polls++) {
-        add_fraction(op, polls, "hidden", 1 - exposed_s(op, 4 * alone_s, polls, NULL) / alone_s);
+        add_fraction(op, polls, "hidden", 1 - exposed_s(op, work_s, polls, NULL) / alone_s);
         add_fraction(op, polls, "released",
                      released_fraction(op, alone_s, polls, receiver, sender));
         if (op->kind == RC_EXCHANGE_REDUCE || op->kind == RC_EXCHANGE_BROADCAST)
@@ -173,11 +172,15 @@ void bench_operations(bench *b, int ranks)
     MPI_Comm first;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_split(MPI_COMM_WORLD, rank < ranks ? 0 : MPI_UNDEFINED, rank, &first);
-    if (bench_enter(b, first)) {
-        measure(&(operation){.bench = b, .kind = RC_EXCHANGE_BARRIER});
-        for (rc_exchange kind = RC_EXCHANGE_REDUCE; kind <= RC_EXCHANGE_HALO; kind++)
-            for (int bytes = 8; bytes <= BENCH_MOST_BYTES; bytes *= b->quick ? 8 : 2)
-                measure(&(operation){.bench = b, .kind = kind, .bytes = bytes});
+    bool takes_part = bench_enter(b, first);
+    for (rc_exchange kind = RC_EXCHANGE_BARRIER; takes_part && kind <= RC_EXCHANGE_HALO; kind++) {
+        bench_notice_load(b);
+        int growth = b->busy ? 512 : b->quick ? 8 : 2;
+        if (kind == RC_EXCHANGE_BARRIER)
+            measure(&(operation){.bench = b, .kind = kind});
+        for (long bytes = 8; kind != RC_EXCHANGE_BARRIER && bytes <= BENCH_MOST_BYTES;
+             bytes *= growth)
+            measure(&(operation){.bench = b, .kind = kind, .bytes = (int)bytes});
     }
     bench_leave(first);
 }

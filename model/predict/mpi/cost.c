@@ -126,11 +126,13 @@ static void note_gaps(const step *s, const rc_family *measured)
     bool more_ranks = job->ranks > s->measured_ranks || job->ranks_per_node > s->measured_per_node;
     double largest = curve ? curve->x[curve->count - 1] : INFINITY;
     if (!curve)
-        rc_mpi_assume(job, "the profile has no times for a %s; `roofcast mpi --measure` adds them",
+        rc_mpi_assume(job, "the profile has no %s times; `roofcast mpi --measure` adds them",
                       rc_mpi_operation_name(s->exchange));
     else if (more_ranks || other_network)
         rc_mpi_assume(job, "communication is extrapolated from %d ranks, %d to a node",
                       s->measured_ranks, s->measured_per_node);
+    if (job->cpu->cpu.mpi.ranks.note)
+        rc_mpi_assume(job, "%s", job->cpu->cpu.mpi.ranks.note);
     if (s->bytes > largest)
         rc_mpi_assume(job, "messages above %.0f bytes are extrapolated", largest);
     if (job->ranks_per_node > 1)
