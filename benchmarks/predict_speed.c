@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "model/support/statistics.h"
 #include "model/workload/workload.h"
 #include "roofcast/profile.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "roofcast/region.h"
 
 enum {

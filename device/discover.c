@@ -1,8 +1,8 @@
 /* Lists devices from child processes, for the library and for its users. */
 #include "device/discover.h"
 
-#include "device/child.h"
 #include "model/support/arena.h"
+#include "model/support/child.h"
 #include "model/support/error.h"
 #include "roofcast/devices.h"
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "model/support/embedded.h"
 #include "model/support/error.h"
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device/clock.h"
 #include "device/energy/meter.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 #include "model/support/number.h"
 #include "validation/offload.h"

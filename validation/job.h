@@ -2,7 +2,7 @@
 #ifndef RC_VALIDATION_JOB_H
 #define RC_VALIDATION_JOB_H
 
-#include "device/child.h"
+#include "model/support/child.h"
 #include "validation/harness.h"
 #include "validation/runs.h"
 

@@ -3,8 +3,8 @@
 
 #include <setjmp.h>
 
-#include "device/clock.h"
 #include "device/codegen/embedded/runtime.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 #include "validation/sharing.h"
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device/child.h"
-#include "device/clock.h"
 #include "device/topology.h"
+#include "model/support/child.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 #include "model/support/file.h"
 

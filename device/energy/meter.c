@@ -1,8 +1,8 @@
 /* Turns a counter that moves in steps into the power and energy of repeated work. */
 #include "device/energy/meter.h"
 
-#include "device/clock.h"
 #include "device/energy/counter.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The power that the processors and their memory draw at rest and under the heaviest trials. */
-#include "device/clock.h"
 #include "device/energy/meter.h"
 #include "microbench/cpu/suite.h"
+#include "model/support/clock.h"
 
 static const double SLICE_S = 5e-3;
 

@@ -7,7 +7,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 
 /* Threads spin long enough to bridge two samples of one trial, so that cores do not idle between

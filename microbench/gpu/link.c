@@ -1,8 +1,8 @@
 /* Copies between host and device, by size, direction and pinning. */
 #include <string.h>
 
-#include "device/clock.h"
 #include "microbench/gpu/plan.h"
+#include "model/support/clock.h"
 
 enum {
     PINNED = 1 << 0,

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "device/clock.h"
 #include "device/discover.h"
 #include "microbench/gpu/plan.h"
+#include "model/support/clock.h"
 #include "model/support/error.h"
 #include "model/support/statistics.h"
 

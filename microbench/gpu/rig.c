@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdarg.h>
 
-#include "device/clock.h"
 #include "device/topology_limits.h"
+#include "model/support/clock.h"
 #include "model/support/embedded.h"
 #include "model/support/error.h"
 #include "model/support/number.h"

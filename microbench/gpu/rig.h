@@ -6,8 +6,8 @@
 #define RC_MICROBENCH_GPU_RIG_H
 
 #include "device/backend.h"
-#include "device/child.h"
 #include "model/profile/ceilings.h"
+#include "model/support/child.h"
 
 enum {
     RC_KIB = 1 << 10,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "model/support/number.h"
 #include "model/support/statistics.h"
 

@@ -8,6 +8,7 @@
 
 #include "model/support/child.h"
 #include "model/support/error.h"
+#include "model/support/file.h"
 
 static const char module_name[] = "roofcast-extract.so";
 static const double LIMIT_S = 60;
@@ -20,20 +21,9 @@ typedef struct {
     GPtrArray *texts; /* The fields of the rc_extraction in order, then each argument. */
 } request;
 
-/* The module lies beside the shared library, or beside a program that has the library built in. */
-static char *module_path(void)
-{
-    Dl_info info = {0};
-    bool shared = dladdr(module_name, &info) && info.dli_fname && strstr(info.dli_fname, ".so");
-    g_autofree char *home =
-        shared ? g_strdup(info.dli_fname) : g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(home ? home : ".");
-    return g_build_filename(folder, module_name, NULL);
-}
-
 static rc_status find_extractor(const char *path, rc_extract_fn **out, rc_error *err)
 {
-    g_autofree char *file = module_path();
+    g_autofree char *file = rc_file_beside_library(module_name);
     /* Never closed: LLVM does not survive being unloaded. */
     void *module = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
     void *symbol = module ? dlsym(module, "rc_extract") : NULL;

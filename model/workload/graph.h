@@ -155,7 +155,7 @@ typedef struct {
     int slot_count;               /**< The first slots are the descriptor's variables, by id. */
 } rc_graph;
 
-/** Builds the graph in `arena`. Fails only for loops nested beyond RC_MAX_LOOP_DEPTH. */
+/** Builds the graph in `arena`. Fails only past the limits on its size and its depth. */
 rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor,
                          const rc_variant *variant, rc_graph **out, rc_error *err);
 

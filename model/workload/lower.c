@@ -379,6 +379,29 @@ static void narrow_to_single(const rc_graph *graph)
     }
 }
 
+/* The models relate regions, and the accesses of one region, to one another in pairs. */
+static rc_status check_size(const rc_graph *graph, rc_error *err)
+{
+    static const guint most_regions = 1000, most_accesses = 4000;
+    const char *source = graph->descriptor->source;
+    if (graph->regions->len > most_regions)
+        return RC_FAIL(err, RC_EINVAL,
+                       "%s: more than the limit of %u kernels and serial loop nests; predict its "
+                       "parts one by one",
+                       source, most_regions);
+    g_autofree guint *accesses = g_new0(guint, graph->regions->len);
+    for (guint id = 0; id < graph->nodes->len; id++) {
+        const rc_node *node = rc_graph_node(graph, id);
+        const rc_region *region = node->block->region;
+        if (node->access && region && ++accesses[region->id] > most_accesses)
+            return RC_FAIL(err, RC_EINVAL,
+                           "%s:%d: more than the limit of %u array accesses in one loop nest; "
+                           "split it, or write a counts descriptor",
+                           source, node->line, most_accesses);
+    }
+    return RC_OK;
+}
+
 rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor,
                          const rc_variant *variant, rc_graph **out, rc_error *err)
 {
@@ -391,6 +414,9 @@ rc_status rc_graph_build(rc_arena *arena, const rc_descriptor *descriptor,
     if (l.too_deep_line)
         return RC_FAIL(err, RC_EINVAL, "%s:%d: loops are nested more than %d deep",
                        descriptor->source, l.too_deep_line, RC_MAX_LOOP_DEPTH);
+    rc_status status = check_size(l.builder.graph, err);
+    if (status != RC_OK)
+        return status;
     if (variant->single_precision)
         narrow_to_single(l.builder.graph);
     rc_graph_annotate(arena, l.builder.graph);

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "device/child.h"
+#include "model/support/child.h"
 #include "model/support/error.h"
 #include "tests/support/check.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "device/backend.h"
-#include "device/child.h"
+#include "model/support/child.h"
 #include "model/support/error.h"
 #include "tests/support/stand_in.h"
 

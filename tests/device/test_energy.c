@@ -3,9 +3,9 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "device/child.h"
 #include "device/discover.h"
 #include "device/energy/meter.h"
+#include "model/support/child.h"
 #include "model/support/error.h"
 #include "tests/support/stand_in.h"
 

@@ -1,7 +1,7 @@
 /* Generated ports: every construct on every device, and the printed files on their own. */
 #include <string.h>
 
-#include "device/child.h"
+#include "model/support/child.h"
 #include "roofcast/port.h"
 #include "tests/support/runs.h"
 #include "tests/support/stand_in.h"

@@ -40,7 +40,7 @@ void fuzz_mutate(GString *text, const char *const *words, uint64_t seed)
 {
     size_t start = rc_random_bits(seed, 0) % text->len;
     while (start < text->len &&
-           !(strchr(" ,\"", text->str[start]) && g_ascii_isalnum(text->str[start + 1])))
+           !(strchr(" ,:\"", text->str[start]) && g_ascii_isalnum(text->str[start + 1])))
         start++;
     if (++start >= text->len)
         return;

@@ -20,6 +20,8 @@ fuzz_target fuzz_profile;
 fuzz_target fuzz_import;
 /** Recorded runs, read and saved. */
 fuzz_target fuzz_runs;
+/** A recorded sweep in any format that `scale` reads, and its laws. */
+fuzz_target fuzz_scaling;
 
 /** NULL if it is refused, or might name a file to open. */
 rc_descriptor *fuzz_parse_descriptor(const char *text);

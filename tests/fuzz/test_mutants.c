@@ -59,6 +59,11 @@ static void recorded_runs_are_read_or_refused(G_GNUC_UNUSED void **state)
     try_mutants(fuzz_runs, "tests/fixtures/runs_v1.csv", fuzz_data_words, 200);
 }
 
+static void recorded_sweeps_are_read_or_refused(G_GNUC_UNUSED void **state)
+{
+    try_mutants(fuzz_scaling, "tests/fixtures/sweep_v1.jsonl", fuzz_data_words, 300);
+}
+
 int main(void)
 {
     g_setenv("XDG_DATA_HOME", scratch_file("data", NULL), TRUE);
@@ -67,6 +72,7 @@ int main(void)
         cmocka_unit_test(descriptors_are_predicted_or_refused),
         cmocka_unit_test(profiles_predict_or_are_refused),
         cmocka_unit_test(other_tools_files_are_imported_or_refused),
+        cmocka_unit_test(recorded_sweeps_are_read_or_refused),
         cmocka_unit_test(recorded_runs_are_read_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#include "device/clock.h"
 #include "microbench/cpu/measure.h"
 #include "model/fit/fit.h"
+#include "model/support/clock.h"
 #include "tests/support/check.h"
 
 static const rc_effort SLIGHT = {

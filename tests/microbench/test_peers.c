@@ -1,7 +1,7 @@
 /* scripts/bench-peers, with stand-ins for the tools that it compares. */
 #include <glib/gstdio.h>
 
-#include "device/child.h"
+#include "model/support/child.h"
 #include "tests/support/check.h"
 
 static void stand_in(const char *name, const char *script)

@@ -1,9 +1,9 @@
 /* Every application's port gives the original's results, and compiles for CUDA. */
 #include <string.h>
 
-#include "device/child.h"
 #include "device/codegen/port.h"
 #include "device/cuda/nvrtc.h"
+#include "model/support/child.h"
 #include "tests/support/runs.h"
 #include "tests/support/stand_in.h"
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "device/child.h"
+#include "model/support/child.h"
 #include "model/support/file.h"
 #include "validation/scale/visits.h"
 

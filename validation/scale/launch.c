@@ -1,7 +1,7 @@
 /* Makes one run of a sweep, with its regions and its energy. */
 #include "validation/scale/launch.h"
 
-#include "device/child.h"
+#include "model/support/child.h"
 #include "roofcast/validate.h"
 #include "validation/scale/tally.h"
 

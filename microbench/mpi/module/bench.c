@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "model/support/statistics.h"
 
 static const gulong LONG_NAP_US = 5000, SHORT_NAP_US = 200;

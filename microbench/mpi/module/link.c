@@ -1,5 +1,5 @@
 /* Messages between two ranks: their time by size, and the size from which a send waits. */
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "microbench/mpi/module/bench.h"
 
 enum {

@@ -1,10 +1,10 @@
 /* Collectives and halo exchanges: their time in each form, and what overlaps with computation. */
 #include <math.h>
 
-#include "device/clock.h"
 #include "microbench/mpi/module/bench.h"
 #include "model/descriptor/program.h"
 #include "model/profile/mpi.h"
+#include "model/support/clock.h"
 
 enum {
     MOST_REQUESTS = 4,

@@ -2,8 +2,8 @@
  * kernels below, and does nothing for any other. A module's image is its source text. */
 #include <string.h>
 
-#include "device/clock.h"
 #include "device/cuda/driver.h"
+#include "model/support/clock.h"
 #include "tests/device/stand_ins/faults.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* An NVML for the first stand-in GPU, which draws $STAND_IN_WATTS and counts in steps of 20 ms. */
-#include "device/clock.h"
+#include "model/support/clock.h"
 #include "tests/device/stand_ins/faults.h"
 
 enum {

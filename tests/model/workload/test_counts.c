@@ -242,6 +242,20 @@ static void loops_that_their_types_keep_from_ending_are_refused(void **state)
     assert_contains(workload_refusal(shifted, "n=40"), "overflows");
 }
 
+static void programs_past_the_limits_are_refused(void **state)
+{
+    (void)state;
+    g_autoptr(GString) loops = g_string_new(HEAD);
+    for (int i = 0; i < 1001; i++)
+        g_string_append(loops, "- {for: i = 0; i < n; i++, do: ['x[i] += 1']}\n");
+    assert_contains(workload_refusal(loops->str, "n=4"), "limit of 1000 kernels");
+    g_autoptr(GString) stores = g_string_new(KERNEL);
+    for (int i = 0; i < 4001; i++)
+        g_string_append_printf(stores, "  - x[i + %d] = 1\n", i);
+    assert_contains(workload_refusal(stores->str, "n=4"),
+                    "test.yaml:4007: more than the limit of 4000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +277,7 @@ int main(void)
         cmocka_unit_test(branches_and_searches_follow_the_data),
         cmocka_unit_test(stated_trips_and_odds_are_used),
         cmocka_unit_test(loops_that_their_types_keep_from_ending_are_refused),
+        cmocka_unit_test(programs_past_the_limits_are_refused),
         cmocka_unit_test(faults_are_refused_with_their_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
