@@ -76,7 +76,7 @@ static bool is_free_index(const rc_core *core, const rc_loop_code *plan, const r
 static double address_instructions(const rc_loop_code *plan, const rc_node *access)
 {
     const rc_node *index = access->args[0];
-    double rows = access->access->array->pointer_rows && plan->collapsed;
+    double rows = plan->collapsed && access->access && access->access->array->pointer_rows;
     if (!index || rc_node_is_constant(index) || rc_type_bytes(index->type) == 8)
         return rows;
     bool stepped = !plan->collapsed && (index->linear || index->kind == RC_NODE_COUNTER ||

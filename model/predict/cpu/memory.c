@@ -19,7 +19,8 @@ typedef struct {
     const rc_core *core;
     const rc_code *code;
     double imbalance;
-    rc_traffic *traffic[RC_MAX_CACHES]; /**< Into each cache, from a warm start, by access id. */
+    /** Into each cache, from a warm start, by access id; NULL for main memory. */
+    rc_traffic *traffic[RC_MAX_CACHES + 1];
     rc_access_cost *costs;
     rc_estimate *estimate;
 } hierarchy;
@@ -146,8 +147,7 @@ static void trace_level(hierarchy *memory, int level)
 /** The bytes of an access that come from `level` and no further. */
 static double served_bytes(const hierarchy *memory, int level, guint id)
 {
-    double beyond =
-        level < memory->core->cpu->cache_count ? memory->traffic[level][id].fetched_bytes : 0;
+    double beyond = memory->traffic[level] ? memory->traffic[level][id].fetched_bytes : 0;
     return memory->traffic[level - 1][id].fetched_bytes - beyond;
 }
 

@@ -29,7 +29,7 @@ static rc_work real_operator(const rc_cpu_build *build, const rc_node *node)
         real.kind = RC_WORK_NONE;
     else if (node->op == RC_OP_MULTIPLY || fuses)
         real.cost = RC_COST_FMA;
-    else if (node->op == RC_OP_DIVIDE) {
+    else if (node->op == RC_OP_DIVIDE && node->args[1]) {
         const rc_node *divisor = node->args[1];
         bool invariant = rc_node_is_constant(divisor) || divisor->block->loop != node->block->loop;
         bool inverted = is_power_of_two(divisor) || (build->reassociates && invariant);

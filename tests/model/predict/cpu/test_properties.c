@@ -18,8 +18,8 @@ static const char *const programs[] = {
     ROWS("  schedule: dynamic\n", "s = s * a[i][j] + sqrt(b[i][j])"),
     ROWS("  inferred: true\n", "if: a[i][j] < 0.3\n      then:\n      - s += log(b[i][j])"),
     ROWS("", "atomic b[0][key[i][j]] += a[i][j]"),
-    "sizes: [n]\nsteps:\n- kernel: k\n  items: n * n\n  flops: 40 * n * n\n"
-    "  bytes_read: 8 * n * n\n  special_ops: n\n  random_accesses: n\n",
+    ("sizes: [n]\nsteps:\n- kernel: k\n  items: n * n\n  flops: 40 * n * n\n"
+     "  bytes_read: 8 * n * n\n  special_ops: n\n  random_accesses: n\n"),
 };
 
 static void every_estimate_is_finite_and_above_its_floor(void **state)
