@@ -22,7 +22,7 @@ from extrap.modelers.model_generator import ModelGenerator
 from extrap.modelers.single_parameter.basic import SingleParameterModeler
 
 SEED = 2
-TRIALS = 10
+TRIALS = 5
 REPETITIONS = 5
 NOISES = (0.01, 0.05)
 
@@ -71,8 +71,8 @@ def size_laws(rng: random.Random) -> list[Law]:
 
 
 def synthetic(variable: str, noise: float, rng: random.Random) -> list[Series]:
-    """Six doublings are fitted, and the next two held out."""
-    first, laws = (1, thread_laws) if variable == "threads" else (100, size_laws)
+    """Six points are fitted and two held out. None is 1, at which Extra-P gives up logarithms."""
+    first, laws = (2, thread_laws) if variable == "threads" else (100, size_laws)
     points = [float(first * 2**i) for i in range(8)]
     return [
         Series(
@@ -98,7 +98,7 @@ def recorded(roofcast: str, path: str) -> list[Series]:
             times[result["input"]][float(result["threads"])] = result["time_s"]
     series = []
     for curve in times.values():
-        points = sorted(curve)
+        points = sorted(x for x in curve if x > 1)
         kept = len(points) - len(points) // 3
         if kept >= 5:
             fitted = {x: [curve[x]] for x in points[:kept]}
@@ -159,14 +159,15 @@ def compare(roofcast: str, name: str, series: list[Series]) -> None:
         ours, covered = roofcast_errors(roofcast, series, path)
         theirs = {mode: extrap_errors(series, path, mode) for mode in modes}
     best = min(modes, key=lambda mode: statistics.median(theirs[mode]))
-    print(f"| {name} | {len(series)} | {summary(ours)} | {summary(theirs[best])} ({best}) | {covered:.0%} |")
+    cells = [summary(ours), summary(theirs["default"]), f"{summary(theirs[best])} ({best})"]
+    print(f"| {name} | {len(series)} | {' | '.join(cells)} | {covered:.0%} |")
 
 
 def main(roofcast: str, *sweeps: str) -> None:
     logging.disable(logging.WARNING)
     rng = random.Random(SEED)
-    print("| Series | Count | roofcast: median / mean error | Extra-P, in its best mode | In the interval |")
-    print("|---|---|---|---|---|")
+    print("| Series | Count | roofcast | Extra-P | Extra-P, in its best mode | In the interval |")
+    print("|---|---|---|---|---|---|")
     for variable, name in (("threads", "Threads"), ("n", "Sizes")):
         for noise in NOISES:
             compare(roofcast, f"{name}, {noise:.0%} noise", synthetic(variable, noise, rng))

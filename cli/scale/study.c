@@ -10,6 +10,9 @@ static const double POOR_BALANCE = 0.9;
 /* A region that takes this much of its one-thread time on all threads is as good as serial. */
 static const double SERIAL_SPEEDUP = 1.1;
 
+/* Each takes about a millisecond to fit. The costliest region may have as many again. */
+static const guint MAX_TRENDS = 2000;
+
 const cli_map cli_maps[] = {
     {"Efficiency", offsetof(rc_scaling_cell, efficiency), false},
     {"Scalability: efficiency gained at the next input", offsetof(rc_scaling_cell, scalability),
@@ -81,6 +84,8 @@ const char *cli_study_workers(const cli_study *study)
 static void add_trend(cli_study *study, cli_trend trend)
 {
     const rc_scaling *scaling = study->scaling;
+    if (study->trends->len >= MAX_TRENDS * (trend.region == scaling->costliest ? 2 : 1))
+        return;
     bool of_size = trend.variable == RC_LAWS_OF_SIZE;
     size_t count = of_size ? scaling->input_count : scaling->thread_count;
     g_autofree double *x = g_new(double, count), *time_s = g_new(double, count);
@@ -121,6 +126,10 @@ void cli_study_fit(cli_study *study, const rc_scaling *scaling)
         if (last > 0)
             add_trend(study, (cli_trend){region, RC_LAWS_OF_SIZE, last, NULL});
     }
+    if (study->trends->len >= MAX_TRENDS)
+        g_ptr_array_add(study->notes, g_strdup_printf("laws are fitted to the first %u series and "
+                                                      "to the costliest region only",
+                                                      MAX_TRENDS));
 }
 
 /* ---- The finding ---- */

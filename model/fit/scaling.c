@@ -187,6 +187,24 @@ static rc_law_points usable_points(const double *x, const double *y, size_t coun
     return (rc_law_points){xs, ys, pairs->len};
 }
 
+static double weight_of(const rc_laws *laws, guint index)
+{
+    const candidate *all = (const candidate *)laws->candidates->data;
+    return exp((all[0].score - all[index].score) / 2);
+}
+
+static void drop_implausible(rc_laws *laws)
+{
+    static const double least_weight = 0.01;
+    guint count = MIN(laws->candidates->len, 1);
+    while (count < laws->candidates->len && weight_of(laws, count) >= least_weight)
+        count++;
+    GArray *kept = g_array_sized_new(FALSE, FALSE, sizeof(candidate), count);
+    g_array_append_vals(kept, laws->candidates->data, count);
+    g_array_unref(laws->candidates);
+    laws->candidates = kept;
+}
+
 rc_laws *rc_laws_fit(rc_laws_variable variable, const double *x, const double *time_s, size_t count)
 {
     rc_laws *laws = g_new0(rc_laws, 1);
@@ -201,6 +219,7 @@ rc_laws *rc_laws_fit(rc_laws_variable variable, const double *x, const double *t
             laws->laws[laws->law_count++] = describe(each, variable);
         described[each->kind] = true;
     }
+    drop_implausible(laws);
     return laws;
 }
 
@@ -230,7 +249,6 @@ typedef struct {
 
 static GArray *opinions_at(const rc_laws *laws, double x)
 {
-    static const double least_weight = 0.01;
     const candidate *all = (const candidate *)laws->candidates->data;
     rc_law_points points = laws->points;
     double doublings = fmax(0, log2(fmax(x / points.x[points.count - 1], points.x[0] / x)));
@@ -238,11 +256,11 @@ static GArray *opinions_at(const rc_laws *laws, double x)
     for (guint i = 0; i < laws->candidates->len; i++) {
         const rc_law_shape *shape = &all[i].shape;
         double deviation = rc_law_shape_deviation_at(shape, x, fmax(shape->deviation, LEAST_ERROR));
-        opinion added = {.weight = exp((all[0].score - all[i].score) / 2),
+        opinion added = {.weight = weight_of(laws, i),
                          .centre = log(rc_law_shape_at(shape, x)),
                          .deviation = hypot(deviation, DRIFT_PER_DOUBLING * doublings),
                          .freedom = (double)(points.count - shape->term_count)};
-        if (added.weight >= least_weight && isfinite(added.centre) && isfinite(added.deviation))
+        if (isfinite(added.weight) && isfinite(added.centre) && isfinite(added.deviation))
             g_array_append_val(opinions, added);
     }
     return opinions;

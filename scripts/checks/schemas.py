@@ -20,6 +20,7 @@ COMMANDS = [
     ("predict", ["predict", *EXAMPLE, "-s", "n=100,4000"]),
     ("advise", ["advise", *EXAMPLE, "-s", "n=100,4000"]),
     ("validate", ["validate", *EXAMPLE, "--measured", "validation/data/h100/times.csv"]),
+    ("scale", ["scale", "--from", "tests/fixtures/sweep_v1.jsonl"]),
 ]
 
 

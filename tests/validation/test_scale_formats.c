@@ -139,6 +139,10 @@ static void bad_files_are_refused_with_place_and_cause(void **state)
 {
     (void)state;
     assert_refused("", "expected runs saved by");
+    assert_refused(
+        "{`roofcast_sweep`: 1}\n{`input`: ``, `threads`: 1, `repetition`: 1, `time_s`: 1,"
+        " `regions`: [{`name`: ``, `time_s`: 1}]}\n",
+        "line 2: expected a name");
     assert_refused("[]", "holds no runs");
     assert_refused("{\n`results`: [,]}", "line 2");
     assert_refused("{`roofcast_sweep`: 2}\n", "newer roofcast");

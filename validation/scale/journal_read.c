@@ -97,7 +97,7 @@ static rc_status read_line(json_t *line, void *context, rc_error *err)
     for (size_t i = 0; i < json_array_size(regions) && status == RC_OK; i++) {
         json_t *region = json_array_get(regions, i);
         const char *name = json_string_value(json_object_get(region, "name"));
-        status = read_sample(r->sweep, run, name, region, err);
+        status = read_sample(r->sweep, run, name && *name ? name : NULL, region, err);
     }
     return status;
 }

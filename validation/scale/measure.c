@@ -1,5 +1,6 @@
 /* Runs a sweep: every input and thread count once, and then all of them again. */
 #include <string.h>
+#include <unistd.h>
 
 #include "model/support/file.h"
 #include "model/support/random.h"
@@ -17,7 +18,7 @@ typedef struct {
     rc_scaling_plan plan;
     rc_launcher launcher;
     rc_journal *journal;
-    size_t reused;
+    size_t reused, made, crowded; /* Counts of runs. */
 } sweeper;
 
 static rc_status check_plan(const rc_scaling_plan *plan, rc_error *err)
@@ -89,6 +90,17 @@ static json_t *identity_of(const rc_scaling_plan *plan)
 
 /* ---- Running ---- */
 
+/* Whether other programs are running on processors that a run would need. The fourth field of
+ * /proc/loadavg counts the tasks that are runnable right now, this one included. */
+static bool is_crowded(int threads)
+{
+    g_autofree char *text = NULL;
+    g_auto(GStrv) fields =
+        g_strsplit(g_file_get_contents("/proc/loadavg", &text, NULL, NULL) ? text : "", " ", -1);
+    gint64 others = g_strv_length(fields) > 3 ? g_ascii_strtoll(fields[3], NULL, 10) - 1 : 0;
+    return others > 0 && others + threads > sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 static rc_status run_once(sweeper *s, const char *input, int threads, int repetition,
                           double fraction, rc_error *err)
 {
@@ -101,6 +113,8 @@ static rc_status run_once(sweeper *s, const char *input, int threads, int repeti
                                              s->plan.over_ranks ? "ranks" : "threads", threads);
     if (s->plan.progress)
         s->plan.progress(fraction, stage, s->plan.context);
+    s->made++;
+    s->crowded += is_crowded(threads);
     g_autoptr(rc_sweep) made = rc_sweep_create("");
     rc_run_key run = {rc_sweep_input(made, input), threads, repetition};
     rc_status status = s->plan.function ? rc_launch_function(&s->launcher, made, run, err)
@@ -168,6 +182,11 @@ rc_status rc_scaling_measure(const rc_scaling_plan *plan, rc_scaling **out, rc_e
     status = prepare(&s, sweep, err);
     if (status == RC_OK)
         status = run_rounds(&s, err);
+    if (s.crowded > 1 && 3 * s.crowded > s.made)
+        rc_sweep_note(sweep,
+                      "other programs were using the processors as %zu of %zu runs started, which "
+                      "lowers the efficiency",
+                      s.crowded, s.made);
     if (s.reused)
         rc_sweep_note(sweep, "resumed: %zu of the runs had been made earlier", s.reused);
     if (status == RC_OK)

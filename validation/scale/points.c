@@ -228,7 +228,7 @@ rc_status rc_points_to_sweep(const rc_points *points, const rc_scaling_read_opti
 
     g_autoptr(GPtrArray) times = g_ptr_array_new();
     for (guint i = 0; i < points->list->len; i++)
-        if (strcmp(list[i].metric, r.metric) == 0)
+        if (g_ascii_strcasecmp(list[i].metric, r.metric) == 0)
             g_ptr_array_add(times, (void *)&list[i]);
     g_ptr_array_sort_with_data(times, compare_inputs, &r);
     g_autoptr(GHashTable) repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -238,6 +238,10 @@ void rc_recorder_leave(rc_recorder *recorder)
     rc_tally *tally = &account->tally;
     uint64_t elapsed_ns = now_ns - frame->start_ns;
     uint64_t useful_ns = elapsed_ns - (waited_until(recorder, now_ns) - frame->waited_before_ns);
+    /* To the regions around a team, its leader's waiting is part of the time that the team takes.
+     */
+    if (frame->leads)
+        recorder->waited_ns = frame->waited_before_ns;
     if (tally->visits == 0) {
         account->mark = frame->mark;
         tally->thread = recorder->number;
