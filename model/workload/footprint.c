@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const rc_access *access;
     const rc_access_stats *stats;
-    dimension dims[RC_MAX_LOOP_DEPTH]; /**< Shortest stride first. */
+    dimension dims[2 * RC_MAX_LOOP_DEPTH]; /**< Shortest stride first. */
     int rank;
     double low, high; /**< What is left of the neighbours' offsets, in bytes. */
     int leader;       /**< The access id of the box that it joined. */
@@ -31,6 +31,17 @@ static void add_dimension(box *b, double stride, double count)
     b->dims[at] = added;
 }
 
+/* An index such as (item % n) * n + item / n runs off the array's end, and so must wrap round: it
+ * then starts again at the next element. */
+static void add_wrapping_dimension(box *b, double stride, double count)
+{
+    double fitting = b->stats->span_bytes / fabs(stride);
+    bool wraps = fitting >= 2 && count > 2 * fitting;
+    add_dimension(b, stride, wraps ? fitting : count);
+    if (wraps)
+        add_dimension(b, b->access->bytes, count / fitting);
+}
+
 static box sweep(const rc_instance *instance, const rc_span *span, guint id)
 {
     box b = {.access = rc_region_access(instance->region, id),
@@ -45,7 +56,7 @@ static box sweep(const rc_instance *instance, const rc_span *span, guint id)
     for (guint i = instance->region->ranges->len; i-- > 0 && items > 1;) {
         loop = g_ptr_array_index(instance->region->ranges, i);
         double trips = fmax(rc_instance_trips(instance, loop), 1);
-        add_dimension(&b, b.stats->stride_bytes[loop->depth], fmin(items, trips));
+        add_wrapping_dimension(&b, b.stats->stride_bytes[loop->depth], fmin(items, trips));
         items /= trips;
     }
     return b;
@@ -73,7 +84,7 @@ static bool move_alike(const box *a, const box *b, const rc_span *span)
 static bool absorb(box *leader, const box *b, double line_bytes)
 {
     double offset = b->stats->origin_bytes - leader->stats->origin_bytes;
-    double shifts[RC_MAX_LOOP_DEPTH] = {0};
+    double shifts[G_N_ELEMENTS(leader->dims)] = {0};
     for (int d = leader->rank - 1; d >= 0; d--) {
         const dimension *dim = &leader->dims[d];
         if (isinf(dim->stride) || fabs(offset) < fmin(dim->stride, line_bytes))

@@ -102,11 +102,40 @@ static void coefficients_fitted_without_an_application_predict_it(void **state)
     rc_calibration_destroy(fit);
 }
 
+/* roofcast's own profile, ports and timing, on the corpus and on the applications written later. */
+static void a_measured_profile_predicts_its_own_runs(void **state)
+{
+    (void)state;
+    g_autoptr(rc_table) runs = NULL;
+    rc_error err;
+    assert_ok(rc_table_read("validation/data/h100-measured/runs.csv",
+                            (const char *const[]){"app", "sizes", NULL}, &runs, &err),
+              err);
+    const rc_profile *profile = profile_named("h100-measured");
+    size_t count = rc_table_row_count(runs);
+    g_autofree double *errors = g_new(double, count);
+    for (size_t row = 0; row < count; row++) {
+        errors[row] = NAN;
+        if (!g_str_equal(rc_table_cell(runs, row, "device"), "cuda:0"))
+            continue;
+        double measured_s = NAN;
+        assert_ok(rc_table_number(runs, row, "compute_s", &measured_s, &err), err);
+        const rc_workload *workload =
+            workload_of_app(rc_table_cell(runs, row, "app"), rc_table_cell(runs, row, "sizes"));
+        errors[row] = fabs(prediction_of(workload, profile, "cuda:0")->compute_s / measured_s - 1);
+    }
+    rc_error_summary summary = rc_errors_summarise(errors, count);
+    assert_between(summary.count, 190, 1000);
+    assert_between(summary.median, 0, 0.10);
+    assert_between(summary.mean, 0, 0.15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(launches_and_bytes_are_as_recorded),
         cmocka_unit_test(times_and_power_meet_their_targets),
+        cmocka_unit_test(a_measured_profile_predicts_its_own_runs),
         cmocka_unit_test(coefficients_fitted_without_an_application_predict_it),
     };
     return cmocka_run_group_tests(tests, read_cases, NULL);

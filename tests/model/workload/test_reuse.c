@@ -63,6 +63,26 @@ static void columns_are_reused_unless_they_share_a_set(void **state)
     assert_near(fetched(instance_of(transpose, "n=1024"), "a", 1e6, 65536), 64 * 1022 * 1022, 0.01);
 }
 
+static void an_index_recovered_by_division_wraps_like_the_loops(void **state)
+{
+    (void)state;
+    const rc_instance *flat = instance_of(
+        "parameters: [long n, 'double a[n * n]']\nlocals: [long i]\nsteps:\n"
+        "- {kernel: work, for: i = 0; i < n * n; i++, do: ['a[i % n * n + i / n] = 0']}\n",
+        "n=4001");
+    rc_cache waves = {.capacity_bytes = 3e7,
+                      .line_bytes = 64,
+                      .slot_bytes = 64,
+                      .sharpness = 8,
+                      .caches = 1,
+                      .run_items = flat->items,
+                      .lockstep_items = 256 * 4001,
+                      .sharers = 1};
+    rc_traffic traffic;
+    rc_cache_traffic(flat, &waves, &traffic);
+    assert_near(traffic.written_bytes, 128e6, 0.05);
+}
+
 static void a_second_pass_over_a_row_hits(void **state)
 {
     (void)state;
@@ -133,6 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stencil_reads_once_where_three_rows_fit),
         cmocka_unit_test(columns_are_reused_unless_they_share_a_set),
+        cmocka_unit_test(an_index_recovered_by_division_wraps_like_the_loops),
         cmocka_unit_test(a_second_pass_over_a_row_hits),
         cmocka_unit_test(random_reads_hit_in_proportion_to_the_capacity),
         cmocka_unit_test(requests_count_sectors_and_bank_conflicts),
