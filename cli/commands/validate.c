@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/run_options.h"
 #include "cli/validate/validation.h"
 
 typedef struct {
@@ -51,11 +52,7 @@ static rc_status check_recorded_only(const cli_args *args, rc_error *err)
 static rc_status read_options(session *s, rc_error *err)
 {
     const cli_args *args = s->args;
-    s->options = (rc_run_options){.machine = cli_text(args, "label"),
-                                  .ported = cli_flag(args, "port"),
-                                  .threads = args->threads,
-                                  .cc = args->cc,
-                                  .cflags = args->cflags,
+    s->options = (rc_run_options){.ported = cli_flag(args, "port"),
                                   .skip_energy = cli_flag(args, "no-energy")};
     s->options.split_steps = cli_flag(args, "split") || cli_flag(args, "split-steps") ? 10 : 0;
     rc_status status = check_recorded_only(args, err);
@@ -64,11 +61,7 @@ static rc_status read_options(session *s, rc_error *err)
     if (status == RC_OK)
         status = read_max_error(args, &s->max_error, err);
     if (status == RC_OK)
-        status = cli_number(args, "tolerance", 1e-300, 1e300, &s->options.tolerance, err);
-    if (status == RC_OK)
-        status = cli_number(args, "budget", 1e-6, 1e6, &s->options.budget_s, err);
-    if (status == RC_OK)
-        status = cli_number(args, "time-limit", 1e-3, 1e6, &s->options.time_limit_s, err);
+        status = cli_read_run_options(args, &s->options, err);
     return status;
 }
 
@@ -80,9 +73,7 @@ static rc_status load_profile(session *s, rc_error *err)
     if (status == RC_OK || cli_flag(args, "machine") || cli_flag(args, "measured") ||
         !isnan(s->max_error))
         return status;
-    char *local = rc_profile_user_path("local");
-    bool absent = !g_file_test(local, G_FILE_TEST_EXISTS);
-    rc_text_free(local);
+    bool absent = !cli_has_local_profile();
     if (absent)
         cli_validation_note(s->validation,
                             "nothing is predicted, since this machine has no profile; "
@@ -169,8 +160,7 @@ static rc_status run_afresh(session *s, rc_error *err)
     rc_runs *listed = list ? rc_runs_create() : NULL;
     rc_status status = list ? rc_runs_load_cases(listed, list, err) : RC_OK;
     /* Saving first shows at once if the file cannot be written. A pipe is written once, last. */
-    bool is_file = path && (!g_file_test(path, G_FILE_TEST_EXISTS) ||
-                            g_file_test(path, G_FILE_TEST_IS_REGULAR));
+    bool is_file = path && cli_is_rewritable(path);
     if (status == RC_OK && is_file)
         status = rc_runs_save(s->validation->runs, path, err);
     if (status == RC_OK)
@@ -290,26 +280,10 @@ const cli_command cli_command_validate = {
              .value = "CSV",
              .help = "Read recorded runs, and run nothing",
              .repeatable = true},
-            {.name = "cases", .value = "CSV", .help = "Run the cases in its app and sizes columns"},
-            {.name = "output",
-             .letter = 'o',
-             .value = "CSV",
-             .help = "Record each run as it finishes"},
-            {.name = "label",
-             .value = "NAME",
-             .help = "The machine's name in records (default: its host name)"},
+            CLI_RUN_OPTIONS,
             {.name = "max-error",
              .value = "SHARE",
              .help = "Fail above this mean error, such as 0.25 or 25%"},
-            {.name = "tolerance",
-             .value = "L2",
-             .help = "A port's allowed relative difference (default 2e-3)"},
-            {.name = "budget",
-             .value = "SECONDS",
-             .help = "Time spent repeating each case (default 1)"},
-            {.name = "time-limit",
-             .value = "SECONDS",
-             .help = "Stop a call that takes longer (default 120)"},
             {.name = "split", .help = "Run the CPU and the GPU at once, sweeping the GPU's share"},
             {.name = "split-steps", .value = "N", .help = "Steps in that sweep (default 10)"},
             {.name = "port", .help = "On the CPU, run and check the OpenMP port"},

@@ -8,24 +8,38 @@ enum {
     MAX_CHARTED_APPLICATIONS = 6,
 };
 
+static bool has_rival(const cli_problem *problem, const cli_entry *entry)
+{
+    for (guint i = 0; i < problem->entries->len; i++) {
+        const cli_entry *other = problem->entries->pdata[i];
+        if (other->platform == entry->platform && other->interface != entry->interface)
+            return true;
+    }
+    return false;
+}
+
 static void add_lead(cli_page *page, const cli_survey *survey)
 {
     guint wins[CLI_INTERFACE_COUNT] = {0};
-    for (guint i = 0; i < survey->entries->len; i++) {
-        const cli_entry *entry = survey->entries->pdata[i];
-        wins[entry->interface] += entry->application_efficiency == 1;
+    for (guint p = 0; p < survey->problems->len; p++) {
+        const cli_problem *problem = survey->problems->pdata[p];
+        for (guint i = 0; i < problem->entries->len; i++) {
+            const cli_entry *entry = problem->entries->pdata[i];
+            wins[entry->interface] +=
+                entry->application_efficiency == 1 && has_rival(problem, entry);
+        }
     }
     g_autoptr(GString) text = g_string_new(NULL);
     for (cli_interface i = 0; i < CLI_INTERFACE_COUNT; i++)
         if (wins[i])
-            g_string_append_printf(text, "%s%s in %u", text->len ? ", " : "",
-                                   cli_interfaces[i].title, wins[i]);
+            g_string_append_printf(text, "%s%s in %u case%s", text->len ? ", " : "",
+                                   cli_interfaces[i].title, wins[i], wins[i] == 1 ? "" : "s");
     if (text->len == 0)
-        cli_page_lead(page, "No run was timed.");
+        cli_page_lead(page, "No problem was timed through two interfaces on one platform.");
     else
-        cli_page_lead(
-            page, "The fastest interface, %s, over all pairs of a problem and a platform: %s.",
-            survey->with_copies ? "copies included" : "with the data in place", text->str);
+        cli_page_lead(page, "Where interfaces share a platform, the fastest, %s, is %s.",
+                      survey->with_copies ? "copies included" : "with the data in place",
+                      text->str);
 }
 
 static void add_time_bars(cli_page *page, const cli_problem *problem)
@@ -45,7 +59,8 @@ static void add_time_bars(cli_page *page, const cli_problem *problem)
         }
         g_hash_table_add(seen, name);
         cli_bars_add(bars, name, "compute", entry->run->compute_s);
-        cli_bars_add(bars, name, "transfer", cli_entry_transfer_s(entry));
+        cli_bars_add(bars, name, "added by copies",
+                     fmax(entry->total_s - entry->run->compute_s, 0));
     }
     if (g_hash_table_size(seen))
         cli_page_bars(page, bars);

@@ -219,6 +219,10 @@ static void rate(cli_survey *survey, const cli_problem *problem, cli_entry *entr
         best_s = fmin(best_s, other->time_s);
         entry->floor_s = fmin(entry->floor_s, other->floor_s);
         profiled |= other->profiled != NULL;
+        if (isnan(entry->flops) && !isnan(entry->time_s)) {
+            entry->flops = other->flops;
+            entry->memory_bytes = other->memory_bytes;
+        }
     }
     bool timed = entry->run->outcome == RC_RUN_TIMED;
     entry->application_efficiency = best_s / entry->time_s;

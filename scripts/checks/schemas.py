@@ -19,6 +19,7 @@ COMMANDS = [
     ("show", ["show", "h100"]),
     ("predict", ["predict", *EXAMPLE, "-s", "n=100,4000"]),
     ("advise", ["advise", *EXAMPLE, "-s", "n=100,4000"]),
+    ("compare", ["compare", *EXAMPLE, "--measured", "validation/data/h100/times.csv"]),
     ("validate", ["validate", *EXAMPLE, "--measured", "validation/data/h100/times.csv"]),
     ("scale", ["scale", "--from", "tests/fixtures/sweep_v1.jsonl"]),
 ]

@@ -251,7 +251,7 @@ int main(int argc, char **argv)
     g_autofree char *records = NULL;
     g_autofree char *queries = NULL;
     const GOptionEntry options[] = {
-        {"records", 0, 0, G_OPTION_ARG_FILENAME, &records, "Database sizes (2e4,2e5)", "LIST"},
+        {"records", 0, 0, G_OPTION_ARG_FILENAME, &records, "Database sizes (2e4,1e5)", "LIST"},
         {"queries", 0, 0, G_OPTION_ARG_FILENAME, &queries, "Queries in a batch (4,64)", "LIST"},
         {0},
     };
@@ -266,7 +266,7 @@ int main(int argc, char **argv)
     if (status == RC_OK && argc > 1)
         status = CLI_FAIL(&err, RC_EINVAL, "unexpected \"%s\"; see --help", argv[1]);
     if (status == RC_OK)
-        status = generate(&e, records ? records : "2e4,2e5", queries ? queries : "4,64", &err);
+        status = generate(&e, records ? records : "2e4,1e5", queries ? queries : "4,64", &err);
     if (status == RC_OK)
         status = check(&e, &err);
     if (status == RC_OK)
