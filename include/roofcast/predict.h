@@ -24,12 +24,13 @@ RC_API void rc_workload_destroy(rc_workload *workload);
 
 /** Zero means the default for every field. */
 typedef struct {
-    int threads;        /**< CPU threads. Default: all that the profile measured. */
-    const char *cflags; /**< The CPU build's flags. Default: "-O3 -march=native -fopenmp". */
-    bool all_cores;     /**< Also run in parallel the loops that have no directive but could. */
-    bool pinned;        /**< Copy from pinned rather than pageable memory. */
-    double cpu_watts;   /**< Stated power while the CPU computes, in place of the profile's. */
-    double gpu_watts;   /**< Likewise for a GPU. */
+    int threads;           /**< CPU threads. Default: all that the profile measured. */
+    const char *cflags;    /**< The CPU build's flags. Default: "-O3 -march=native -fopenmp". */
+    bool all_cores;        /**< Also run in parallel the loops that have no directive but could. */
+    bool pinned;           /**< Copy from pinned rather than pageable memory. */
+    double cpu_watts;      /**< Stated power while the CPU computes, in place of the profile's. */
+    double gpu_watts;      /**< Likewise for a GPU. */
+    bool serial_if_faster; /**< With `all_cores`: except where threads would slow them down. */
 } rc_predict_options;
 
 /** One resource that limits a kernel, and the time that it alone would take over all launches. */

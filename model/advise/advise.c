@@ -109,6 +109,7 @@ rc_status rc_advise(const rc_descriptor *descriptor, const rc_size *sizes, size_
                           .notes = rc_arena_pointers(owned->arena)};
     adviser.options.calls = fmax(adviser.options.calls, 1);
     adviser.options.predict.all_cores = true;
+    adviser.options.predict.serial_if_faster = true;
     status = work_out(&adviser, err);
     if (status == RC_OK)
         *out = &owned->public;

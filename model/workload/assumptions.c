@@ -56,6 +56,14 @@ static bool guesses_work(const rc_node *node)
 
 void rc_workload_list_assumptions(rc_workload *workload)
 {
+    const rc_node *overrun = workload->overrun;
+    if (overrun)
+        rc_assumptions_add(
+            workload->assumptions,
+            rc_arena_printf(workload->arena,
+                            "line %d: these sizes reach past the end of `%s`, so the "
+                            "bytes are too few; an extent that is a macro is set with -D",
+                            overrun->line, overrun->access->array->name));
     const GPtrArray *inherited[] = {workload->descriptor->assumptions,
                                     workload->binding->assumptions};
     for (size_t list = 0; list < G_N_ELEMENTS(inherited); list++)

@@ -277,6 +277,8 @@ rc_status rc_instance_analyse(rc_workload *workload, const rc_region *region, co
     rc_lanes *lanes = rc_lanes_create(graph, start->binding, 1);
     rc_lanes_load(lanes, start, false);
     rc_tally_region(lanes, region, TALLY_STEPS * effort, exact);
+    if (lanes->overrun)
+        workload->overrun = lanes->overrun;
     rc_status status = rc_lanes_report(lanes, err);
     rc_lanes_destroy(lanes);
     if (status == RC_OK && region->kernel)

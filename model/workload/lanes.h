@@ -17,6 +17,7 @@ typedef struct {
     double steps; /**< Nodes evaluated: the measure of the analysis's own work. */
     const char *fault;
     int fault_line;
+    const rc_node *overrun; /**< An access that the tally saw pass the end of its array. */
 } rc_lanes;
 
 rc_lanes *rc_lanes_create(const rc_graph *graph, const rc_binding *binding, int width);

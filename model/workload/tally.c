@@ -10,6 +10,7 @@
 enum {
     SAMPLES = 5,
     FEW_TRIPS = 6,
+    WIDEST_BORDER = 8,
     COLUMNS = 2
 };
 
@@ -68,7 +69,18 @@ static bool is_cubic(const rc_cubic_rule *rule, double check, const double *samp
     return true;
 }
 
-static void sum_range(tally *t, const rc_loop *loop, double first, double count, bool peeled,
+/* Whether only the two ends differ, as they do along a stencil's border. */
+static bool is_level_inside(const double *samples, size_t size)
+{
+    for (size_t k = 0; k < size; k += COLUMNS)
+        if (samples[size + k] != samples[2 * size + k] ||
+            samples[size + k] != samples[4 * size + k])
+            return false;
+    return true;
+}
+
+/* `peeled` counts the iterations already taken off each end. */
+static void sum_range(tally *t, const rc_loop *loop, double first, double count, int peeled,
                       sheet out)
 {
     if (count <= FEW_TRIPS) {
@@ -85,18 +97,23 @@ static void sum_range(tally *t, const rc_loop *loop, double first, double count,
         run_iteration(t, loop, i < 4 ? rule.point[i] : check,
                       (sheet){samples + i * size, body->id});
 
-    if (t->lanes->steps > t->budget || t->lanes->fault || is_cubic(&rule, check, samples, size)) {
+    bool spent = t->lanes->steps > t->budget || t->lanes->fault;
+    bool bordered = is_level_inside(samples, size);
+    if (spent && bordered)
+        rule = (rc_cubic_rule){.weight = {1, count - 2, 0, 1}};
+    if (spent || is_cubic(&rule, check, samples, size)) {
         for (size_t k = 0; k < size; k++)
             for (int i = 0; i < 4; i++)
                 cell(out, body)[k] += rule.weight[i] * samples[i * size + k];
-    } else if (!peeled) { /* Most often only a boundary or a last, partial tile differs. */
+    } else if (peeled < (bordered ? WIDEST_BORDER : 1)) {
+        /* Most often only a border or a last, partial tile differs. */
         for (size_t k = 0; k < size; k++)
             cell(out, body)[k] += samples[k] + samples[3 * size + k];
-        sum_range(t, loop, first + 1, count - 2, true, out);
+        sum_range(t, loop, first + 1, count - 2, peeled + 1, out);
     } else {
         double half = floor(count / 2);
-        sum_range(t, loop, first, half, true, out);
-        sum_range(t, loop, first + half, count - half, true, out);
+        sum_range(t, loop, first, half, WIDEST_BORDER, out);
+        sum_range(t, loop, first + half, count - half, WIDEST_BORDER, out);
     }
 }
 
@@ -107,7 +124,7 @@ static void run_loop(tally *t, const rc_loop *loop, sheet out)
     if (isinf(trips))
         return;
     if (loop->shapes && t->lanes->steps < 2 * t->budget) {
-        sum_range(t, loop, 0, trips, false, out);
+        sum_range(t, loop, 0, trips, 0, out);
     } else if (trips > 0) {
         /* The last iteration is where a subscript would overflow. */
         g_autofree double *once = g_new0(double, sheet_size(body));
@@ -129,12 +146,25 @@ static void run_branch(tally *t, const rc_node *node, sheet out)
         run_block(t, side, out);
 }
 
+/* Accesses that were moved out of a loop are passed over, since it may not have run. */
+static void check_reach(rc_lanes *lanes, const rc_node *node)
+{
+    const rc_access *access = node->access;
+    const rc_node *position = node->args[0];
+    if (access->array->rank > 0 && access->source_block == node->block && !position->sampled &&
+        !position->unknown &&
+        rc_lanes_of(lanes, position)->integer >= lanes->binding->elements[access->array->id])
+        lanes->overrun = node;
+}
+
 static void run_node(tally *t, const rc_node *node, sheet out)
 {
     if (node->kind == RC_NODE_JUMP) {
         t->jumping = true;
         t->target = node->target;
     } else if (!node->body) {
+        if (node->access)
+            check_reach(t->lanes, node);
         if (!node->sampled)
             rc_lanes_evaluate(t->lanes, node, 1);
     } else if (!node->body->counted) {

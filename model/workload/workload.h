@@ -101,6 +101,7 @@ struct rc_workload {
     double *array_bytes;    /**< By variable id. */
     bool *on_device;        /**< By variable id: the arrays that kernels use. */
     bool guessed_work; /**< The amount of work rests on assumed data, stated costs or counts. */
+    const rc_node *overrun; /**< An access seen to pass the end of its array, or NULL. */
     double flops;
     double launches;
     double waits;        /**< Wait steps executed. */

@@ -144,9 +144,9 @@ static void set_bounds(const rc_instance *instance, const rc_profiled_device *de
     estimate->roofline_s = fmax(flops_s / share, instance->touched_bytes / memory_rate);
 }
 
-void rc_cpu_estimate(const rc_instance *instance, const rc_profiled_device *device,
-                     const rc_predict_options *options, rc_estimate *estimate,
-                     GPtrArray *assumptions)
+static void estimate_region(const rc_instance *instance, const rc_profiled_device *device,
+                            const rc_predict_options *options, rc_estimate *estimate,
+                            GPtrArray *assumptions)
 {
     *estimate = (rc_estimate){.watts = NAN};
     int line = instance->region->node->line;
@@ -177,6 +177,25 @@ void rc_cpu_estimate(const rc_instance *instance, const rc_profiled_device *devi
     /* The compiler may have removed flops that the source counts. */
     estimate->time_s =
         estimate->launch_s + fmax(fmax(work_s * imbalance, serial_s), estimate->floor_s);
+}
+
+void rc_cpu_estimate(const rc_instance *instance, const rc_profiled_device *device,
+                     const rc_predict_options *options, rc_estimate *estimate,
+                     GPtrArray *assumptions)
+{
+    estimate_region(instance, device, options, estimate, assumptions);
+    const rc_kernel *kernel = instance->region->kernel;
+    if (!options->all_cores || !options->serial_if_faster || !kernel || !kernel->inferred)
+        return;
+    rc_predict_options as_written = *options;
+    as_written.all_cores = false;
+    rc_estimate serial;
+    estimate_region(instance, device, &as_written, &serial, NULL);
+    if (serial.time_s < estimate->time_s) {
+        *estimate = serial;
+        assume(assumptions, "line %d is left serial where threads would slow it down",
+               instance->region->node->line);
+    }
 }
 
 double rc_cpu_host_code_s(const rc_workload *workload, const rc_profiled_device *device,

@@ -242,6 +242,20 @@ static void energy_can_reverse_the_choice(void **state)
     assert_near(by_energy->cpu->energy_j, (10 + 117.1) * by_energy->cpu->time_s, 0.01);
 }
 
+static void short_inferred_loops_get_no_threads_and_no_sizes_beyond_their_arrays(void **state)
+{
+    (void)state;
+    const char *yaml =
+        "parameters: [int n, 'double x[100]']\nsteps:\n- repeat: 1000\n  do:\n"
+        "  - {kernel: work, for: i = 0; i < n; i++, inferred: true, do: ['x[i] += 1']}\n";
+    const rc_workload *workload = workload_from(yaml, "n=100");
+    const rc_profile *profile = profile_named("h100");
+    g_autoptr(rc_advice) advice = advise(workload, profile, (rc_advise_options){0});
+    assert_near(advice->cpu->time_s, prediction_of(workload, profile, "cpu")->total_s, 1e-9);
+    const rc_size_curve *curve = advice->curves[0];
+    assert_near(curve->values[curve->point_count - 1], 100, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +269,7 @@ int main(void)
         cmocka_unit_test(each_kernel_gets_its_own_device),
         cmocka_unit_test(two_gpus_halve_the_time),
         cmocka_unit_test(what_ifs_find_the_known_cures),
+        cmocka_unit_test(short_inferred_loops_get_no_threads_and_no_sizes_beyond_their_arrays),
         cmocka_unit_test(energy_can_reverse_the_choice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,6 +61,26 @@ static void collapsed_loops_are_exact(void **state)
     assert_near(flops(tiles, "n=1001"), 1001 * 1001, 0);
 }
 
+static void a_window_cut_by_the_border_is_exact(void **state)
+{
+    (void)state;
+    const char *yaml = HEAD "- kernel: work\n  for: [i = 0; i < n; i++, j = 0; j < n; j++]\n  do:\n"
+                            "  - for: k = i - 2; k < i + 3; k++\n    do:\n"
+                            "    - for: t = j - 2; t < j + 3; t++\n      do:\n"
+                            "      - {if: k >= 0 && k < n && t >= 0 && t < n, then: [s += 1]}\n";
+    assert_near(flops(yaml, "n=1000"), 4994 * 4994, 0);
+}
+
+static void sizes_beyond_a_fixed_extent_are_pointed_out(void **state)
+{
+    (void)state;
+    const char *yaml = "parameters: [int n, 'double x[100]']\nsteps:\n"
+                       "- {kernel: work, for: i = 0; i < n; i++, do: ['x[i] += 1']}\n";
+    assert_null(workload_from(yaml, "n=100")->overrun);
+    assert_contains(g_ptr_array_index(workload_from(yaml, "n=101")->assumptions, 0),
+                    "line 3: these sizes reach past the end of `x`");
+}
+
 static void a_tile_clamped_by_an_if_is_exact(void **state)
 {
     (void)state;
@@ -264,6 +284,8 @@ int main(void)
         cmocka_unit_test(a_band_is_exact_across_its_kinks),
         cmocka_unit_test(a_skipped_diagonal_is_exact),
         cmocka_unit_test(collapsed_loops_are_exact),
+        cmocka_unit_test(a_window_cut_by_the_border_is_exact),
+        cmocka_unit_test(sizes_beyond_a_fixed_extent_are_pointed_out),
         cmocka_unit_test(a_tile_clamped_by_an_if_is_exact),
         cmocka_unit_test(a_periodic_test_is_not_mistaken_for_a_constant),
         cmocka_unit_test(a_while_loop_is_followed_to_its_end),
