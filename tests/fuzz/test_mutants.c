@@ -37,6 +37,15 @@ static void descriptors_are_predicted_or_refused(G_GNUC_UNUSED void **state)
     try_mutants(fuzz_prediction, "tests/fuzz/seeds/serial.yaml", fuzz_code_words, 100);
 }
 
+/* Probing the strides of a loop that carries a value seeks to iteration -1, which once went
+ * through a conversion that is undefined for negative numbers. */
+static void a_probe_before_the_first_iteration_is_defined(G_GNUC_UNUSED void **state)
+{
+    assert_true(fuzz_prediction(
+        "parameters: ['int n = 50', 'int x[n]']\nlocals: [int i, int k]\nsteps:\n- k = 1\n"
+        "- {for: i = 0; i < n; i++, do: [k = k * 3 % n, 'x[k] += 1']}\n"));
+}
+
 static void profiles_predict_or_are_refused(G_GNUC_UNUSED void **state)
 {
     try_mutants(fuzz_profile, "tests/fixtures/profile_v1.yaml", fuzz_data_words, 200);
@@ -70,6 +79,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(descriptors_are_read_or_refused),
         cmocka_unit_test(descriptors_are_predicted_or_refused),
+        cmocka_unit_test(a_probe_before_the_first_iteration_is_defined),
         cmocka_unit_test(profiles_predict_or_are_refused),
         cmocka_unit_test(other_tools_files_are_imported_or_refused),
         cmocka_unit_test(recorded_sweeps_are_read_or_refused),

@@ -186,12 +186,17 @@ static rc_status complete(rc_arena *arena, const rc_node *node, rc_stmt *stmt, r
 rc_status rc_bind_steps(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
                         void *context, rc_error *err)
 {
+    static const int most_steps = 40000;
     rc_reader *reader = context;
     rc_arena *arena = reader->descriptor->arena;
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     rc_stmt *previous = NULL;
     for (size_t i = 0; i < rc_reader_count(node); i++) {
         const rc_node *item = rc_reader_item(node, i);
+        if (++reader->step_count > most_steps)
+            return RC_NODE_FAIL(
+                item, err, "more than the limit of %d statements; describe the parts one by one",
+                most_steps);
         rc_stmt *stmt = rc_stmt_create(arena, RC_STMT_ASSIGN, 0);
         if (read_step(reader, item, stmt, err) != RC_OK ||
             complete(arena, item, stmt, err) != RC_OK)

@@ -12,6 +12,7 @@ typedef struct {
     bool has_source; /**< Lines come from `@` suffixes, not from the YAML file. */
     int line;        /**< Of the text that was scanned last. */
     int kernel_count;
+    int step_count;
 } rc_reader;
 
 /** Starts on a node's text, less its `@line` suffix, and updates `reader->line`. The scanner has

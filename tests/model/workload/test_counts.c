@@ -235,6 +235,10 @@ static void faults_are_refused_with_their_line(void **state)
     const char *wraps = "parameters: [int n, 'float a[(long)n * n]']\nlocals: [int i]\nsteps:\n"
                         "- {kernel: work, for: i = 0; i < n; i++, do: ['a[i * n + i] = 0']}\n";
     assert_contains(workload_refusal(wraps, "n=46342"), "overflows int");
+    const char *rows =
+        "parameters: [int n, 'float a[n * n]']\nlocals: [int i, int j]\nsteps:\n"
+        "- {kernel: work, for: [i = 0; i < n; i++, j = 0; j < n; j++], do: ['a[i * n + j] = 0']}\n";
+    assert_contains(workload_refusal(rows, "n=46341"), "overflows int");
 }
 
 #define NARROW                                                                                     \
@@ -274,6 +278,12 @@ static void programs_past_the_limits_are_refused(void **state)
         g_string_append_printf(stores, "  - x[i + %d] = 1\n", i);
     assert_contains(workload_refusal(stores->str, "n=4"),
                     "test.yaml:4007: more than the limit of 4000");
+    for (int i = 0; i < 36000; i++)
+        g_string_append(stores, "  - wait\n");
+    rc_descriptor *descriptor = NULL;
+    rc_error err;
+    assert_int_equal(rc_descriptor_parse(stores->str, "test.yaml", &descriptor, &err), RC_EINVAL);
+    assert_contains(err.message, "limit of 40000 statements");
 }
 
 int main(void)

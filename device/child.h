@@ -1,2 +1,0 @@
-/* The former place of this header. */
-#include "model/support/child.h"
