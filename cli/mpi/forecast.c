@@ -118,7 +118,7 @@ static char *verdict(const sweep *s)
         g_string_append_printf(
             text, " Communication takes longer than computation from %d ranks on.", s->crossover);
     else
-        g_string_append(text, " Communication takes longer than computation at no rank count.");
+        g_string_append(text, " Computation outlasts communication at every rank count.");
     return g_string_free(text, FALSE);
 }
 

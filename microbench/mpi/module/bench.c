@@ -8,7 +8,7 @@
 
 static const gulong LONG_NAP_US = 5000, SHORT_NAP_US = 200;
 static const double LEAST_LATENESS_S = 200e-6, SLOWEST_BYTES_PER_S = 5e8;
-static const double PROBE_S = 0.04, LEAST_CPU_SHARE = 0.7;
+static const double PROBE_S = 0.15, LEAST_CPU_SHARE = 0.7;
 
 bool bench_enter(bench *b, MPI_Comm comm)
 {
@@ -39,7 +39,7 @@ void bench_leave(MPI_Comm comm)
 void bench_notice_load(bench *b)
 {
     clock_t before = clock();
-    double wall_s = bench_compute(PROBE_S);
+    double wall_s = bench_compute(PROBE_S); /* Long enough that a passing process does not count. */
     b->busy |= (double)(clock() - before) / CLOCKS_PER_SEC < LEAST_CPU_SHARE * wall_s;
     MPI_Allreduce(MPI_IN_PLACE, &b->busy, 1, MPI_C_BOOL, MPI_LOR, b->comm);
 }

@@ -1,6 +1,6 @@
 /* Messages between two ranks: their time by size, and the size from which a send waits. */
-#include "model/support/clock.h"
 #include "microbench/mpi/module/bench.h"
+#include "model/support/clock.h"
 
 enum {
     EAGER_REPEATS = 5

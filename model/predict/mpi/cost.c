@@ -167,6 +167,7 @@ static rc_step_cost overlapped_cost(const step *s, const rc_mpi_overlap *overlap
         cost.exposed_s =
             alone.exposed_s - (alone.exposed_s - cost.exposed_s) * fmax(kept, 1 / stages);
     }
+    cost.hidden_s = alone.exposed_s - cost.exposed_s;
     return cost;
 }
 

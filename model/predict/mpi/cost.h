@@ -21,6 +21,7 @@ void rc_mpi_assume(rc_mpi_job *job, const char *format, ...) G_GNUC_PRINTF(2, 3)
 /** One execution of a step in one form. */
 typedef struct {
     double exposed_s; /**< What each rank spends on it once its partners are ready. */
+    double hidden_s;  /**< What it would spend besides, but for enough overlapping work. */
     double released, sender_released; /**< As in rc_mpi_overlap. */
     bool eager;                       /**< A rank that only sends waits for no other. */
 } rc_step_cost;

@@ -118,6 +118,7 @@ static void add_message(const planner *p, const rc_message *message)
     for (int form = 0; form < RC_MPI_FORM_COUNT; form++) {
         rc_step_cost *mean = &step->costs[form];
         mean->exposed_s += share * (costs[form].exposed_s - mean->exposed_s);
+        mean->hidden_s += share * (costs[form].hidden_s - mean->hidden_s);
         mean->released += share * (costs[form].released - mean->released);
         mean->sender_released += share * (costs[form].sender_released - mean->sender_released);
         mean->eager = costs[form].eager && (mean->eager || share == 1);
@@ -168,6 +169,22 @@ static void order_events(const rc_cycle *cycle)
     }
 }
 
+/* No more of a step is hidden than there is work between its start and its finish. */
+static void limit_hiding(const planner *p, const rc_cycle *cycle)
+{
+    const rc_event *events = &g_array_index(cycle->events, rc_event, 0);
+    for (guint i = 0; i < cycle->events->len; i++) {
+        if (events[i].kind != RC_EVENT_START)
+            continue;
+        rc_mpi_step *step = p->steps[events[i].step->stmt->id];
+        double work_s = 0;
+        for (guint j = i; events[j].kind != RC_EVENT_FINISH || events[j].step != step; j++)
+            work_s += events[j].work_s / step->count;
+        for (int form = 0; form < RC_MPI_FORM_COUNT; form++)
+            step->costs[form].exposed_s += fmax(step->costs[form].hidden_s - work_s, 0);
+    }
+}
+
 rc_status rc_mpi_schedule(rc_arena *arena, rc_mpi_job *job, const rc_workload *workload,
                           rc_schedule_plan *plan, rc_error *err)
 {
@@ -198,7 +215,9 @@ rc_status rc_mpi_schedule(rc_arena *arena, rc_mpi_job *job, const rc_workload *w
     plan->compute_s += host_s;
     plan->compute_j +=
         host_s * (rc_waiting_watts(job->cpu, &options) - rc_idle_watts(job->cpu, &options));
-    for (guint i = 0; i < plan->cycles->len; i++)
+    for (guint i = 0; i < plan->cycles->len; i++) {
         order_events(plan->cycles->pdata[i]);
+        limit_hiding(&p, plan->cycles->pdata[i]);
+    }
     return RC_OK;
 }
