@@ -11,6 +11,7 @@ typedef struct {
     cli_table *table;
     cli_plot *times, *gains;
     GArray *errors; /**< Of doubles. */
+    size_t runs;
     int clear_gains, right_signs, unclear_gains, false_gains, wrong_results;
 } tally;
 
@@ -104,6 +105,7 @@ static rc_status compare_runs(const cli_mpi *mpi, const rc_descriptor *descripto
                                           run->ranks, &mpi->options, &p, err);
         if (status != RC_OK)
             return status;
+        t->runs++;
         t->wrong_results += !run->correct;
         for (rc_mpi_form form = RC_MPI_BLOCKING; form <= RC_MPI_POLLED; form++)
             if (run->time_s[form] > 0)
@@ -166,6 +168,9 @@ static rc_status gather(const cli_mpi *mpi, tally *t, rc_error *err)
         if (status == RC_OK)
             status = compare_runs(mpi, descriptor, runs, first, t, err);
     }
+    if (status == RC_OK && measured && rc_mpi_runs_at(runs, t->runs))
+        cli_note("took %zu of the runs in %s; the others' app is not among the inputs", t->runs,
+                 measured);
     return status;
 }
 
