@@ -1,4 +1,5 @@
 /* Short seeded runs of every fuzzer's target, with any compiler. */
+#include "roofcast/scale.h"
 #include "roofcast/text.h"
 #include "tests/fuzz/mutate.h"
 #include "tests/fuzz/targets.h"
@@ -73,6 +74,18 @@ static void recorded_sweeps_are_read_or_refused(G_GNUC_UNUSED void **state)
     try_mutants(fuzz_scaling, "tests/fixtures/sweep_v1.jsonl", fuzz_data_words, 300);
 }
 
+static void a_json_document_too_large_to_hold_is_refused(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) text = g_string_new("{\"results\": [");
+    for (int i = 0; i < 800000; i++)
+        g_string_append(text, "{},");
+    rc_scaling *scaling = NULL;
+    rc_error err;
+    assert_int_equal(rc_scaling_load(scratch_file("large.json", text->str), NULL, &scaling, &err),
+                     RC_EINVAL);
+    assert_contains(err.message, "limit of 1500000 values");
+}
+
 int main(void)
 {
     g_setenv("XDG_DATA_HOME", scratch_file("data", NULL), TRUE);
@@ -83,6 +96,7 @@ int main(void)
         cmocka_unit_test(profiles_predict_or_are_refused),
         cmocka_unit_test(other_tools_files_are_imported_or_refused),
         cmocka_unit_test(recorded_sweeps_are_read_or_refused),
+        cmocka_unit_test(a_json_document_too_large_to_hold_is_refused),
         cmocka_unit_test(recorded_runs_are_read_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

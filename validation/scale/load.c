@@ -7,15 +7,42 @@
 
 static const size_t JSON_FLAGS = JSON_DECODE_INT_AS_REAL;
 
+/* jansson takes up to 100 bytes for each of these marks, so they are counted first. */
+static rc_status check_json_size(const char *start, const char *end, rc_error *err)
+{
+    static const size_t most_marks = 1500000;
+    size_t marks = 0;
+    for (const char *at = start; at < end; at++)
+        marks += *at == ',' || *at == '[' || *at == '{';
+    if (marks > most_marks)
+        return RC_FAIL(err, RC_EINVAL, "more than the limit of %zu values in one JSON document",
+                       most_marks);
+    return RC_OK;
+}
+
+/* JSON Lines are read one at a time. */
+static const char *end_of_first_json(const char *text)
+{
+    const char *end = strchrnul(text, '\n');
+    return end > text && end[-1] == '}' ? end : end + strlen(end);
+}
+
 rc_status rc_json_lines(const char *text, rc_line_fn *receive, void *context, bool *torn,
                         rc_error *err)
 {
-    int number = 0;
+    static const int most_lines = 250000;
+    int lines = 0, number = 0;
+    for (const char *at = text; *at; at++)
+        lines += *at == '\n';
+    if (lines > most_lines)
+        return RC_FAIL(err, RC_EINVAL, "more than the limit of %d lines of JSON", most_lines);
     for (const char *line = text, *end = text; *end; line = end + 1) {
         end = strchrnul(line, '\n');
         number++;
         if (line + strspn(line, " \t") == end)
             continue;
+        if (check_json_size(line, end, err) != RC_OK)
+            return RC_FAIL(err, RC_EINVAL, "line %d: %s", number, err->message);
         json_error_t syntax;
         g_autoptr(json_t) object = json_loadb(line, (size_t)(end - line), JSON_FLAGS, &syntax);
         if (!object && torn && !*end) {
@@ -45,6 +72,8 @@ static rc_status read_text(rc_sweep *sweep, const char *text,
     g_autoptr(rc_points) points = rc_points_create();
     char opening = text[strspn(text, " \t\n")];
     bool is_json = opening == '{' || opening == '[';
+    if (is_json && check_json_size(text, end_of_first_json(text), err) != RC_OK)
+        return RC_EINVAL;
     json_error_t syntax = {0};
     g_autoptr(json_t) first =
         is_json ? json_loads(text, JSON_FLAGS | JSON_DISABLE_EOF_CHECK, &syntax) : NULL;
