@@ -104,6 +104,8 @@ static void add_rooflines(cli_page *page, const cli_survey *survey)
 /* Each problem has the same interfaces, in the same order. */
 static void add_efficiency_map(cli_page *page, const cli_survey *survey)
 {
+    if (survey->problems->len == 0)
+        return;
     size_t rows = survey->problems->len, columns = survey->portability->len / rows;
     g_autofree const char **row_names = g_new(const char *, rows);
     g_autofree const char **column_names = g_new(const char *, columns);

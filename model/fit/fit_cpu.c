@@ -26,17 +26,20 @@ static void fit_topology(const rc_series *series, rc_cpu *cpu)
 /* The best point of a curve over thread counts among those that fill every core. */
 static rc_figure on_all_cores(const rc_cpu *cpu, const rc_curve *by_threads)
 {
-    double cores = fmin(rc_figure_or(&cpu->topology.cores, INFINITY), rc_figure_or(&cpu->topology.threads, INFINITY));
+    double cores = fmin(rc_figure_or(&cpu->topology.cores, INFINITY),
+                        rc_figure_or(&cpu->topology.threads, INFINITY));
     rc_figure best = rc_fit_plateau(by_threads, INFINITY, INFINITY);
     for (size_t i = 0; i < by_threads->count; i++)
         if (by_threads->x[i] >= cores)
-            best = rc_figure_best(best, rc_fit_plateau(by_threads, by_threads->x[i], by_threads->x[i]));
+            best = rc_figure_best(best,
+                                  rc_fit_plateau(by_threads, by_threads->x[i], by_threads->x[i]));
     return best;
 }
 
 /* The core overlaps a helper operation with the others, so only the latency sheds it. */
-static rc_cpu_operation fit_operation(const rc_series *series, const rc_cpu *cpu, const rc_operation_test *test,
-                                      const char *variant, const rc_cpu_operation *helper)
+static rc_cpu_operation fit_operation(const rc_series *series, const rc_cpu *cpu,
+                                      const rc_operation_test *test, const char *variant,
+                                      const rc_cpu_operation *helper)
 {
     rc_curve rates = rc_series_curve(series, "op_rate", variant);
     rc_cpu_operation operation = {
@@ -44,14 +47,16 @@ static rc_cpu_operation fit_operation(const rc_series *series, const rc_cpu *cpu
         .rate_per_s = rc_operation_rate(test, on_all_cores(cpu, &rates), (rc_figure){0}),
     };
     if (helper)
-        operation.latency_s = rc_operation_time(test, rc_series_figure(series, "op_latency", variant), helper->latency_s);
+        operation.latency_s = rc_operation_time(
+            test, rc_series_figure(series, "op_latency", variant), helper->latency_s);
     return operation;
 }
 
 static rc_cpu_operation fit_real(const rc_series *series, const rc_cpu *cpu, rc_cost_class kind,
                                  int precision, const char *width)
 {
-    g_autofree char *variant = g_strconcat(rc_real_tests[kind].variant, "_", rc_precision_names[precision], width, NULL);
+    g_autofree char *variant =
+        g_strconcat(rc_real_tests[kind].variant, "_", rc_precision_names[precision], width, NULL);
     return fit_operation(series, cpu, &rc_real_tests[kind], variant,
                          width[0] ? NULL : &cpu->real[precision][RC_COST_ADD]);
 }
@@ -76,9 +81,11 @@ static void fit_arithmetic(const rc_series *series, rc_profiled_device *device)
     }
     for (int kind = 0; kind < RC_INTEGER_COUNT; kind++) {
         rc_operation_test test = rc_integer_test(kind, false);
-        cpu->integer[kind] = fit_operation(series, cpu, &test, test.variant, &cpu->integer[RC_INTEGER_SIMPLE]);
+        cpu->integer[kind] =
+            fit_operation(series, cpu, &test, test.variant, &cpu->integer[RC_INTEGER_SIMPLE]);
     }
-    for (int width = RC_VECTOR_COUNT - 1; width >= 0 && cpu->fma_per_s_by_threads.count == 0; width--) {
+    for (int width = RC_VECTOR_COUNT - 1; width >= 0 && cpu->fma_per_s_by_threads.count == 0;
+         width--) {
         g_autofree char *variant = g_strconcat("fma_f64", widths[width], NULL);
         cpu->fma_per_s_by_threads = rc_series_curve(series, "op_rate", variant);
     }
@@ -87,7 +94,8 @@ static void fit_arithmetic(const rc_series *series, rc_profiled_device *device)
 static void fit_core(const rc_series *series, rc_cpu *cpu)
 {
     rc_curve clocks = rc_series_curve(series, "clock", "dependent_adds");
-    cpu->clock_hz = rc_figure_else(rc_fit_plateau(&clocks, 0, 1), rc_series_fact(series, "device", "clock", 0));
+    cpu->clock_hz =
+        rc_figure_else(rc_fit_plateau(&clocks, 0, 1), rc_series_fact(series, "device", "clock", 0));
     cpu->all_threads_clock_hz = on_all_cores(cpu, &clocks);
     rc_cpu_core *core = &cpu->core;
     /* A random branch is missed as often as it takes its rarer way. */
@@ -108,9 +116,11 @@ static void fit_pages(const rc_series *series, rc_cpu *cpu)
     rc_cpu_pages *pages = &cpu->pages;
     const rc_curve *extra = &pages->tlb_extra_s_by_bytes;
     pages->tlb_extra_s_by_bytes = rc_series_curve(series, "tlb", "page_chase");
-    pages->tlb_reach_bytes = rc_fit_knee(extra, 0, walk_cycles / rc_figure_or(&cpu->clock_hz, 2.5e9), true, 0);
+    pages->tlb_reach_bytes =
+        rc_fit_knee(extra, 0, walk_cycles / rc_figure_or(&cpu->clock_hz, 2.5e9), true, 0);
     if (rc_figure_known(&pages->tlb_reach_bytes))
-        pages->tlb_miss_s = rc_fit_plateau(extra, fmin(4 * pages->tlb_reach_bytes.value, rc_curve_end(extra)), INFINITY);
+        pages->tlb_miss_s = rc_fit_plateau(
+            extra, fmin(4 * pages->tlb_reach_bytes.value, rc_curve_end(extra)), INFINITY);
     pages->thread_first_touch_bytes_per_s = rc_series_rate(series, "first_touch", "one_thread");
     pages->first_touch_bytes_per_s = rc_series_rate(series, "first_touch", "all_threads");
     pages->remote_read_bytes_per_s = rc_series_figure(series, "numa", "remote_read");

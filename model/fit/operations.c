@@ -43,7 +43,8 @@ rc_figure rc_operation_time(const rc_operation_test *test, rc_figure step_s, rc_
     return rc_figure_with(step_s, (step_s.value - helper) / test->count);
 }
 
-rc_figure rc_operation_rate(const rc_operation_test *test, rc_figure steps_per_s, rc_figure helpers_per_s)
+rc_figure rc_operation_rate(const rc_operation_test *test, rc_figure steps_per_s,
+                            rc_figure helpers_per_s)
 {
     rc_figure time_s = rc_operation_time(test, rc_figure_with(steps_per_s, 1 / steps_per_s.value),
                                          rc_figure_with(helpers_per_s, 1 / helpers_per_s.value));

@@ -5,7 +5,8 @@
 #include "model/profile/figure.h"
 #include "model/profile/operations.h"
 
-/** A test's step: `count` of the operation, and perhaps an addition that keeps its value in range. */
+/** A test's step: `count` of the operation, and perhaps an addition that keeps its value in range.
+ */
 typedef struct {
     const char *variant; /**< For reals, without the precision. */
     int count;
@@ -22,6 +23,7 @@ rc_operation_test rc_integer_test(rc_integer_class kind, bool gpu);
 rc_figure rc_operation_time(const rc_operation_test *test, rc_figure step_s, rc_figure helper_s);
 
 /** The same for rates. */
-rc_figure rc_operation_rate(const rc_operation_test *test, rc_figure steps_per_s, rc_figure helpers_per_s);
+rc_figure rc_operation_rate(const rc_operation_test *test, rc_figure steps_per_s,
+                            rc_figure helpers_per_s);
 
 #endif

@@ -6,7 +6,9 @@
 #include "model/support/error.h"
 #include "model/support/table.h"
 
-enum { MAX_ROWS = 10000 };
+enum {
+    MAX_ROWS = 10000
+};
 
 struct rc_ceilings {
     GArray *rows;
@@ -114,7 +116,8 @@ rc_status rc_ceilings_parse(rc_ceilings *ceilings, const char *file, const char 
     g_autoptr(rc_table) table = NULL;
     rc_status status = rc_table_parse(file, text, required, &table, err);
     if (status == RC_OK && rc_ceilings_count(ceilings) + rc_table_row_count(table) > MAX_ROWS)
-        return RC_FAIL(err, RC_EINVAL, "%s: more than the limit of %d measurements of one device", file, MAX_ROWS);
+        return RC_FAIL(err, RC_EINVAL, "%s: more than the limit of %d measurements of one device",
+                       file, MAX_ROWS);
     for (size_t i = 0; status == RC_OK && i < rc_table_row_count(table); i++)
         status = parse_row(ceilings, table, i, err);
     return status;

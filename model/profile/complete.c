@@ -53,7 +53,8 @@ static void settle(const rc_slot *slot, G_GNUC_UNUSED void *context)
     if (figure && !rc_figure_known(figure))
         figure->value = NAN;
     else if (figure)
-        figure->value = CLAMP(range->whole ? round(figure->value) : figure->value, range->low, range->high);
+        figure->value =
+            CLAMP(range->whole ? round(figure->value) : figure->value, range->low, range->high);
 }
 
 void rc_device_complete(rc_arena *arena, rc_profiled_device *device,

@@ -6,7 +6,9 @@
 #include "model/support/number.h"
 
 /* More digits would claim a precision that a default lacks. */
-enum { FILL_DIGITS = 4 };
+enum {
+    FILL_DIGITS = 4
+};
 
 void rc_figure_fill(rc_figure *figure, double value, const char *note)
 {

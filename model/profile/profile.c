@@ -75,14 +75,16 @@ rc_status rc_profile_device(const rc_profile *profile, const char *name,
         for (guint i = 0; i < profile->devices->len; i++)
             names[i] = rc_profile_summary(profile, i)->device;
         g_autofree char *remedy = rc_suggestion(name, names, profile->devices->len);
-        return RC_FAIL(err, RC_EINVAL, "the profile %s has no device \"%s\"; %s", profile->name, name, remedy);
+        return RC_FAIL(err, RC_EINVAL, "the profile %s has no device \"%s\"; %s", profile->name,
+                       name, remedy);
     }
     rc_essential missing = rc_device_lacks(device, RC_ORIGIN_UNMEASURED);
     if (missing.key)
-        return RC_FAIL(err, RC_EINVAL,
-                       "%s: the ceiling %s of %s is unmeasured (%s); run `roofcast profile --device "
-                       "%s` again, or state it, as in `%s`",
-                       device->place, missing.key, name, missing.figure->note, name, missing.example);
+        return RC_FAIL(
+            err, RC_EINVAL,
+            "%s: the ceiling %s of %s is unmeasured (%s); run `roofcast profile --device "
+            "%s` again, or state it, as in `%s`",
+            device->place, missing.key, name, missing.figure->note, name, missing.example);
     *out = device;
     return RC_OK;
 }

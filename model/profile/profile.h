@@ -26,7 +26,9 @@ typedef struct {
     double value; /**< In place of `text`, for a coefficient. */
 } rc_named;
 
-enum { RC_MAX_NAMED = 1000 };
+enum {
+    RC_MAX_NAMED = 1000
+};
 
 typedef struct {
     size_t count;

@@ -43,14 +43,17 @@ static rc_status read_heading(const rc_node *root, heading *head, rc_error *err)
     if (schema && rc_number_parse(schema->text, &version) && version != RC_PROFILE_SCHEMA)
         return RC_NODE_FAIL(schema, err,
                             "this roofcast reads profiles of schema %d, not %.20s; upgrade it, or "
-                            "profile again", RC_PROFILE_SCHEMA, schema->text);
+                            "profile again",
+                            RC_PROFILE_SCHEMA, schema->text);
     if (rc_node_get(root, "memory hierarchy"))
-        return RC_NODE_FAIL(root, err, "this is a Kerncraft machine file; convert it with `roofcast import`");
+        return RC_NODE_FAIL(root, err,
+                            "this is a Kerncraft machine file; convert it with `roofcast import`");
     if (root->kind != RC_NODE_MAP)
         return RC_NODE_EXPECTED(root, "a profile, which is a mapping with the key `devices`", err);
     rc_status status = rc_yaml_bind(root, heading_fields, head, NULL, err);
     if (status == RC_OK && (head->devices->count == 0 || head->devices->count > MAX_DEVICES))
-        return RC_NODE_FAIL(head->devices, err, "expected 1 to %d devices, such as cpu or cuda:0", MAX_DEVICES);
+        return RC_NODE_FAIL(head->devices, err, "expected 1 to %d devices, such as cpu or cuda:0",
+                            MAX_DEVICES);
     return status;
 }
 
@@ -73,7 +76,8 @@ const rc_profiled_device *rc_profile_reference(rc_arena *arena, rc_profiled_kind
     const rc_node *root = NULL;
     rc_profiled_device *device = NULL;
     rc_error err;
-    if (rc_yaml_parse(arena, REFERENCE_PATH, rc_embedded_text(REFERENCE_PATH), &root, &err) != RC_OK)
+    if (rc_yaml_parse(arena, REFERENCE_PATH, rc_embedded_text(REFERENCE_PATH), &root, &err) !=
+        RC_OK)
         g_error("%s", err.message);
     const rc_node *devices = rc_node_get(root, "devices");
     size_t index = kind == RC_PROFILED_CPU ? 0 : 1;
@@ -82,14 +86,15 @@ const rc_profiled_device *rc_profile_reference(rc_arena *arena, rc_profiled_kind
     return device;
 }
 
-static rc_status read_relative(const reading *r, const rc_node *like, const rc_profiled_device **out,
-                               rc_error *err)
+static rc_status read_relative(const reading *r, const rc_node *like,
+                               const rc_profiled_device **out, rc_error *err)
 {
     *out = g_hash_table_lookup(r->relatives, like->text);
     if (*out)
         return RC_OK;
     if (r->source->depth >= MAX_LIKE_DEPTH || g_hash_table_size(r->relatives) >= MAX_LIKE_DEPTH)
-        return RC_NODE_FAIL(like, err, "more than %d relatives; do they form a circle?", MAX_LIKE_DEPTH);
+        return RC_NODE_FAIL(like, err, "more than %d relatives; do they form a circle?",
+                            MAX_LIKE_DEPTH);
     g_autofree char *folder = g_path_get_dirname(r->source->file);
     rc_profile_source source;
     rc_error cause;
@@ -124,7 +129,8 @@ static rc_status read_device(reading *r, const rc_node *key, const rc_node *node
     } else if (missing.key) {
         return RC_NODE_FAIL(key, err,
                             "%.80s lacks the ceiling %s; add it, as in `%s`, or measure it with "
-                            "`roofcast profile`", device->name, missing.key, missing.example);
+                            "`roofcast profile`",
+                            device->name, missing.key, missing.example);
     } else if (r->source->text != rc_embedded_text(REFERENCE_PATH)) {
         if (!r->references[device->kind])
             r->references[device->kind] = rc_profile_reference(r->arena, device->kind);
@@ -164,7 +170,8 @@ rc_status rc_profile_read_in(rc_arena *arena, const rc_profile_source *source, r
 rc_status rc_profile_parse(const char *file, const char *text, rc_profile **out, rc_error *err)
 {
     rc_arena *arena = rc_arena_create();
-    rc_status status = rc_profile_read_in(arena, &(rc_profile_source){.file = file, .text = text}, out, err);
+    rc_status status =
+        rc_profile_read_in(arena, &(rc_profile_source){.file = file, .text = text}, out, err);
     if (status != RC_OK)
         rc_arena_destroy(arena);
     return status;

@@ -4,7 +4,9 @@
 
 #include "model/profile/profile.h"
 
-enum { RC_PROFILE_SCHEMA = 1 };
+enum {
+    RC_PROFILE_SCHEMA = 1
+};
 
 /** The shipped profile from whose devices missing figures are scaled. */
 #define RC_REFERENCE_NAME "h100"
@@ -16,7 +18,8 @@ typedef struct {
     int depth;        /**< How many `like` entries led here. */
 } rc_profile_source;
 
-/** Resolves a name or path. A relative path starts in `folder`, or where the process runs if NULL. */
+/** Resolves a name or path. A relative path starts in `folder`, or where the process runs if NULL.
+ */
 rc_status rc_profile_locate(rc_arena *arena, const char *machine, const char *folder,
                             rc_profile_source *out, rc_error *err);
 

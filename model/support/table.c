@@ -286,7 +286,8 @@ rc_status rc_table_number(const rc_table *table, size_t row, const char *column,
     if (mark && table->decimal_mark && *mark != table->decimal_mark && may_group_digits(cell, mark))
         return RC_ROW_FAIL(table, row, err,
                            "%s: \"%s\" is ambiguous, since other cells mark decimals with '%c'; "
-                           "write numbers without thousands separators", column, cell, table->decimal_mark);
+                           "write numbers without thousands separators",
+                           column, cell, table->decimal_mark);
     g_autofree char *text = g_strdup(cell);
     if (table->separator != ',')
         g_strdelimit(text, ",", '.');

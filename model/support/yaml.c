@@ -85,7 +85,8 @@ static rc_status syntax_error(const reader *r)
                      "symbol",
                      r->err->message);
     if (r->err && strstr(r->text, "\u00a0"))
-        rc_error_set(r->err, "%s; the file has no-break spaces, so replace them with plain ones", r->err->message);
+        rc_error_set(r->err, "%s; the file has no-break spaces, so replace them with plain ones",
+                     r->err->message);
     return RC_EINVAL;
 }
 

@@ -89,8 +89,8 @@ rc_status rc_bind_text(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *f
     return RC_OK;
 }
 
-rc_status rc_bind_number(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field, void *target,
-                         G_GNUC_UNUSED void *context, rc_error *err)
+rc_status rc_bind_number(const rc_node *node, G_GNUC_UNUSED const rc_yaml_field *field,
+                         void *target, G_GNUC_UNUSED void *context, rc_error *err)
 {
     return rc_node_number(node, target, err);
 }
@@ -133,8 +133,8 @@ rc_status rc_bind_choice(const rc_node *node, const rc_yaml_field *field, void *
     return RC_NODE_FAIL(node, err, "unknown value \"%.80s\"; %s", node->text, remedy);
 }
 
-rc_status rc_bind_record(const rc_node *node, const rc_yaml_field *field, void *target, void *context,
-                         rc_error *err)
+rc_status rc_bind_record(const rc_node *node, const rc_yaml_field *field, void *target,
+                         void *context, rc_error *err)
 {
     return rc_yaml_bind(node, field->detail, target, context, err);
 }

@@ -23,7 +23,7 @@ static void mistakes_are_refused_before_anything_is_measured(void **state)
     const char *file = scratch_file("plain", "text\n");
     assert_contains(roofcast_exits(2, "profile", "--ceilings", file).err, "cannot write in");
     g_autofree char *below = g_build_filename(file, "node.yaml", NULL);
-    assert_contains(roofcast_exits(2, "profile", "-o", below).err, "cannot write in");
+    assert_contains(roofcast_exits(2, "profile", "-o", below).err, "a folder that exists");
 }
 
 static void a_file_that_is_no_profile_is_not_updated(void **state)

@@ -105,6 +105,7 @@ static const rc_expr *real_call(rc_lowering *x, const char *name, const rc_expr 
 {
     rc_type type = RC_F64;
     const rc_builtin *builtin = rc_builtin_find(name, &type);
+    g_assert(first);
     type = rc_type_common(first->type, second ? second->type : RC_F32);
     return rc_expr_call(x->arena, builtin, type, (const rc_expr *[]){first, second});
 }

@@ -138,6 +138,7 @@ static bool match_test(const counting *c, const rc_expr *test, advance *step, rc
         [RC_OP_EQUAL] = RC_OP_EQUAL,  [RC_OP_NOT_EQUAL] = RC_OP_NOT_EQUAL};
     if (test->kind != RC_EXPR_BINARY || !rc_operator_compares(test->op))
         return match_side(c, test, RC_OP_NOT_EQUAL, rc_algebra_int(c->arena, 0), step, range);
+    g_assert(test->op >= RC_OP_LESS && test->op <= RC_OP_NOT_EQUAL);
     return match_side(c, test->operands[0], test->op, test->operands[1], step, range) ||
            match_side(c, test->operands[1], mirrored[test->op], test->operands[0], step, range);
 }

@@ -29,7 +29,7 @@ static void declare_parameter(rc_lowering *x, CXCursor parameter, int position, 
     const rc_object *passed = object->kind == RC_OBJECT_POINTER ? object->target->object : object;
     if (passed && passed->variable && !passed->outside && !passed->parent)
         rc_symbol_of(&x->code, passed->variable)->in_signature = true;
-    if (object->kind == RC_OBJECT_SCALAR) {
+    if (object->kind == RC_OBJECT_SCALAR && object->variable) {
         object->variable->initial = rc_project_passed_constant(
             x->project, x->arena, x->in.frame->function, position, object->variable->type);
         copy_scalar_input(x, object);

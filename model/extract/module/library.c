@@ -154,7 +154,7 @@ rc_stmt *rc_copy_bytes(rc_lowering *x, const rc_place *to, const rc_place *from,
             rc_refuse(x, "this copies or sets bytes beyond the member `%s`; write it as a loop",
                       place->member);
     }
-    if (!from && !rc_algebra_is(fill, 0)) {
+    if (!from && fill && !rc_algebra_is(fill, 0)) {
         rc_origin origin = rc_origin_local(x, "fill", true);
         rc_place *source =
             rc_place_create(x, RC_PLACE_OBJECT, rc_object_create(x, origin, type, NULL));

@@ -169,7 +169,7 @@ static rc_geometry read_geometry(rc_lowering *x, CXCursor call)
         rc_assume(x, "line %d: the driver chooses work-groups of %d", x->line, CHOSEN_GROUP_SIZE);
     for (int axis = 0; axis < 3 && x->stop == RC_GOING; axis++) {
         bool used = axis < rank->value.integer;
-        const rc_expr *items = used ? size_along(x, global, axis) : one;
+        const rc_expr *items = used && global->object ? size_along(x, global, axis) : one;
         const rc_expr *group = axis == 0 ? rc_algebra_int(x->arena, CHOSEN_GROUP_SIZE) : one;
         geometry.block[axis] = used && local->object ? size_along(x, local, axis) : group;
         if (!local->object)

@@ -77,7 +77,8 @@ const rc_place *rc_place_resolve(rc_lowering *x, const rc_place *place, bool acc
 
 static bool is_in_array(const rc_place *place)
 {
-    return place->kind == RC_PLACE_OBJECT && place->object->kind == RC_OBJECT_ARRAY;
+    return place->kind == RC_PLACE_OBJECT && place->object &&
+           place->object->kind == RC_OBJECT_ARRAY;
 }
 
 const rc_place *rc_place_decay(rc_lowering *x, const rc_place *place)

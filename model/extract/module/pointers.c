@@ -182,7 +182,7 @@ static bool store_strided_row(rc_lowering *x, const rc_place *row, const rc_plac
     counter_search search = {.code = &x->code};
     rc_expr_walk(row->at[0], find_counter, &search);
     const rc_expr *counter = search.found;
-    if (!counter || rows->variable->rank != 2 || value->kind != RC_PLACE_OBJECT ||
+    if (!counter || rows->variable->rank != 2 || value->kind != RC_PLACE_OBJECT || !value->object ||
         value->axis < 0 || value->member || degree(row->at[0], counter->variable) != 1)
         return false;
 

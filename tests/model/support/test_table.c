@@ -14,7 +14,9 @@ static void every_form_gives_the_same_rows(void **state)
         int last_line;
     } forms[] = {
         {"app,time_s\na b,1.5\nc,\n", 3},
-        {"\xef\xbb\xbf" "app,time_s\r\n\"a b\",1.5\r\nc,", 3},
+        {"\xef\xbb\xbf"
+         "app,time_s\r\n\"a b\",1.5\r\nc,",
+         3},
         {"Runs on \"node 3\n\nTime_S;APP;\n1,5;a b;\n;;\n;c;\n", 6},
         {"app\ttime_s\n a b \t1.5\napp\ttime_s\nc\n", 4},
         {"app,time_s,note\ra b,1.5,\"two\rlines\"\rc\r", 4},
@@ -23,7 +25,8 @@ static void every_form_gives_the_same_rows(void **state)
         g_autoptr(rc_table) table = NULL;
         rc_error err;
         double time_s = 0;
-        assert_ok(rc_table_read(scratch_file("é runs.csv", forms[i].text), columns, &table, &err), err);
+        assert_ok(rc_table_read(scratch_file("é runs.csv", forms[i].text), columns, &table, &err),
+                  err);
         assert_int_equal(rc_table_row_count(table), 2);
         assert_string_equal(rc_table_cell(table, 0, "app"), "a b");
         assert_ok(rc_table_number(table, 0, "time_s", &time_s, &err), err);

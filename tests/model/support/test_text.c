@@ -67,7 +67,8 @@ static void a_failed_write_leaves_the_old_file(void **state)
 static void numbers_are_strict_and_read_back_exactly(void **state)
 {
     (void)state;
-    static const char *const bad[] = {"", "1,5", "0x10", "nan", "1e999", "1e", " 1", "2 GB", "1.2.3"};
+    static const char *const bad[] = {"",   "1,5", "0x10", "nan",  "1e999",
+                                      "1e", " 1",  "2 GB", "1.2.3"};
     double value = 7;
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
         assert_false(rc_number_parse(bad[i], &value));

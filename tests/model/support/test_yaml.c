@@ -53,7 +53,12 @@ static void binds_each_kind_of_value(void **state)
 {
     thing found = {0};
     rc_error err;
-    assert_ok(read_thing(*state, "\xef\xbb\xbfname: Café\r\nsize: 1e6\r\ncount: 2e3\r\ncolour: Green\r\nshown: true\r\n", &found, &err), err);
+    assert_ok(
+        read_thing(
+            *state,
+            "\xef\xbb\xbfname: Café\r\nsize: 1e6\r\ncount: 2e3\r\ncolour: Green\r\nshown: true\r\n",
+            &found, &err),
+        err);
     assert_string_equal(found.name, "Café");
     assert_near(found.size, 1e6, 0);
     assert_int_equal(found.count, 2000);
@@ -68,7 +73,8 @@ static void names_the_place_and_cause_of_each_fault(void **state)
         {"{name: a, size: 1,5}", "t.yaml:1:19: stray \"5\" after a comma"},
         {"name: a\nsize: .nan\n", "t.yaml:2:7: size: expected a number"},
         {"name: a\nsize: [1]\n", "got a list"},
-        {"name: a\ncount: 4.7\n", "t.yaml:2:8: count: expected a whole number, 0 or more, got \"4.7\""},
+        {"name: a\ncount: 4.7\n",
+         "t.yaml:2:8: count: expected a whole number, 0 or more, got \"4.7\""},
         {"name: a\nszie: 1\n", "t.yaml:2:1: unknown key \"szie\"; did you mean \"size\"?"},
         {"name: a\nsize: 1\nsize: 2\n", "t.yaml:3:1: repeated key \"size\", first given on line 2"},
         {"name: a\ncolour: blue\n", "expected one of red, green"},
