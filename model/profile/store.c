@@ -2,6 +2,7 @@
 #include "model/profile/store.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "model/support/embedded.h"
@@ -57,9 +58,11 @@ static GPtrArray *known_names(void)
             add_name(names, file);
     }
     g_ptr_array_sort(names, compare_names);
+    guint saved = names->len;
     for (const rc_embedded_file *file = rc_embedded_files; file->path; file++)
         if (g_str_has_prefix(file->path, SHIPPED_FOLDER))
             add_name(names, file->path);
+    qsort(names->pdata + saved, names->len - saved, sizeof *names->pdata, compare_names);
     return names;
 }
 
