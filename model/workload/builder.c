@@ -153,8 +153,9 @@ static known_value key_of(const rc_node *node)
     for (int i = 0; i < 3; i++)
         value.key[4 + i] = node->args[i] ? node->args[i]->id : -1;
     if ((node->op == RC_OP_ADD || node->op == RC_OP_MULTIPLY) && value.key[4] > value.key[5]) {
-        value.key[4] = node->args[1]->id;
-        value.key[5] = node->args[0]->id;
+        int64_t first = value.key[4];
+        value.key[4] = value.key[5];
+        value.key[5] = first;
     }
     return value;
 }

@@ -99,7 +99,7 @@ static void record_visit(walk *w, const rc_lanes *lanes, const rc_region *region
 {
     GArray *visits = w->visits[region->id];
     visit added = {.signature = signature_of(lanes, region), .runs = runs, .flops = NAN};
-    for (guint i = visits->len; i-- > 0 && i + MOST_INSTANCES >= visits->len;) {
+    for (guint i = visits->len - MIN(visits->len, MOST_INSTANCES); i < visits->len; i++) {
         if (g_array_index(visits, visit, i).signature == added.signature) {
             g_array_index(visits, visit, i).runs += runs;
             return;

@@ -119,6 +119,7 @@ static void check_shift(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 
 static void evaluate_operator(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 {
+    g_assert(node->args[0]);
     int width = lanes->width;
     rc_value *out = rc_lanes_of(lanes, node);
     const rc_node *left = node->args[0], *right = node->args[1] ? node->args[1] : left;
@@ -192,7 +193,8 @@ void rc_lanes_evaluate(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 {
     int width = lanes->width;
     rc_value *out = rc_lanes_of(lanes, node);
-    const rc_value *first = node->args[0] ? rc_lanes_of(lanes, node->args[0]) : out;
+    const rc_node *argument = node->args[0] ? node->args[0] : node;
+    const rc_value *first = rc_lanes_of(lanes, argument);
     lanes->steps++;
     if (!node->steers && node->kind != RC_NODE_OPERATOR)
         return;
@@ -211,15 +213,15 @@ void rc_lanes_evaluate(rc_lanes *lanes, const rc_node *node, rc_mask mask)
         evaluate_operator(lanes, node, mask);
         break;
     case RC_NODE_SELECT: {
-        rc_mask taken = rc_lanes_test(lanes, node->args[0]);
+        rc_mask taken = rc_lanes_test(lanes, argument);
         EACH_LANE out[i] = rc_lanes_of(lanes, node->args[taken >> i & 1 ? 1 : 2])[i];
         break;
     }
     case RC_NODE_CAST:
-        if (node->args[0] && !rc_type_is_real(node->args[0]->type) && node->type == RC_I64)
+        if (!rc_type_is_real(argument->type) && node->type == RC_I64)
             memcpy(out, first, width * sizeof *out);
-        else if (node->args[0])
-            EACH_LANE out[i] = rc_value_convert(first[i], node->args[0]->type, node->type);
+        else
+            EACH_LANE out[i] = rc_value_convert(first[i], argument->type, node->type);
         break;
     case RC_NODE_CALL:
         evaluate_call(lanes, node, mask);

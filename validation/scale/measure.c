@@ -62,6 +62,7 @@ static void digest_if_program(GChecksum *digest, const char *word)
 
 static char *title_of(const rc_scaling_plan *plan)
 {
+    g_assert(plan->function || plan->command);
     g_autofree char *name = plan->function ? g_strdup(rc_descriptor_name(plan->function))
                                            : g_path_get_basename(plan->command[0]);
     return g_utf8_make_valid(name, -1);

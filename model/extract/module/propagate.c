@@ -31,6 +31,7 @@ static bool holds_since(const propagation *p, const rc_expr *value, int time)
 static const rc_expr *known_zero(const rc_expr *node, void *context)
 {
     const propagation *p = context;
+    g_assert(p->facts);
     return node->kind == RC_EXPR_SCALAR && !p->facts[node->variable->id].nonzero
                ? rc_expr_integer(p->code->arena, node->type, 0)
                : NULL;

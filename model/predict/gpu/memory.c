@@ -111,7 +111,7 @@ static void charge_store(rc_gpu_launch_model *model, const access_view *a)
     double partial = model->tuning[RC_GPU_PARTIAL_STORE] * fmin(2 * (1 - fmin(filled, 1)), 1);
     double rate = l2_resident_rate(gpu, &gpu->access.random_writes_per_s_by_bytes);
     /* A partly written piece that L2 lacks must be filled from memory first. */
-    double fills = a->stats->lines > RC_LANES / 2
+    double fills = 2 * a->stats->lines > RC_LANES
                        ? (1 - rc_gpu_warm_share(model)) * a->l2->written_bytes / MEMORY_ATOM_BYTES
                        : 0;
     double fill_s = 1 / far_rate(gpu, &gpu->access.random_writes_per_s_by_bytes) - 1 / rate;
@@ -155,7 +155,7 @@ static void add_memory_traffic(rc_gpu_launch_model *model, const access_view *a,
     double read_s = 1 / far_rate(gpu, &gpu->access.random_reads_per_s_by_bytes);
     double write_s = 1 / far_rate(gpu, &gpu->access.random_writes_per_s_by_bytes) - read_s;
     /* Lanes that each have a line of their own fetch it piece by piece; stores gather in L2. */
-    bool apart = a->stats->lines > RC_LANES / 2;
+    bool apart = 2 * a->stats->lines > RC_LANES;
     double scattered_s = read * read_s / (apart ? MEMORY_ATOM_BYTES : piece) +
                          written * fmax(write_s, read_s) / piece;
     double streamed_s = rc_gpu_memory_s(gpu, read, 0) + rc_gpu_memory_s(gpu, 0, written);

@@ -231,7 +231,8 @@ void rc_recorder_leave(rc_recorder *recorder)
         shared.unmatched++;
         return;
     }
-    if (--recorder->depth >= RC_TALLY_MAX_DEPTH || !recorder->frames[recorder->depth].mark)
+    recorder->depth--;
+    if (recorder->depth >= RC_TALLY_MAX_DEPTH || !recorder->frames[recorder->depth].mark)
         return;
     const rc_frame *frame = &recorder->frames[recorder->depth];
     rc_account *account = recorder->accounts[frame->mark->index];
