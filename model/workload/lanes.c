@@ -119,7 +119,6 @@ static void check_shift(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 
 static void evaluate_operator(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 {
-    g_assert(node->args[0]);
     int width = lanes->width;
     rc_value *out = rc_lanes_of(lanes, node);
     const rc_node *left = node->args[0], *right = node->args[1] ? node->args[1] : left;
@@ -193,8 +192,8 @@ void rc_lanes_evaluate(rc_lanes *lanes, const rc_node *node, rc_mask mask)
 {
     int width = lanes->width;
     rc_value *out = rc_lanes_of(lanes, node);
-    const rc_node *argument = node->args[0] ? node->args[0] : node;
-    const rc_value *first = rc_lanes_of(lanes, argument);
+    const rc_node *argument = node->args[0];
+    const rc_value *first = NULL;
     lanes->steps++;
     if (!node->steers && node->kind != RC_NODE_OPERATOR)
         return;
@@ -206,6 +205,7 @@ void rc_lanes_evaluate(rc_lanes *lanes, const rc_node *node, rc_mask mask)
         memcpy(out, rc_lanes_slot(lanes, node->slot), width * sizeof *out);
         break;
     case RC_NODE_SET:
+        first = rc_lanes_of(lanes, argument);
         out = rc_lanes_slot(lanes, node->slot);
         EACH_LANE out[i] = mask >> i & 1 ? first[i] : out[i];
         break;
@@ -218,6 +218,7 @@ void rc_lanes_evaluate(rc_lanes *lanes, const rc_node *node, rc_mask mask)
         break;
     }
     case RC_NODE_CAST:
+        first = rc_lanes_of(lanes, argument);
         if (!rc_type_is_real(argument->type) && node->type == RC_I64)
             memcpy(out, first, width * sizeof *out);
         else
