@@ -343,6 +343,7 @@ devices:
         measured: [3.478e+09, 7.04e+09]
         spread: [0.12, 0.068]
       store_forward_s: {measured: 2.48e-09, spread: 0.009}
+      multiply_latency_s: {measured: 8.121e-10, spread: 2.0e-06}
       step_s_by_chain_length:
         at: [8, 16, 32, 64, 128, 256, 512, 1024]
         measured: [6.304e-10, 5.598e-10, 5.606e-10, 5.945e-10, 6.938e-10, 7.594e-10, 8.221e-10,

@@ -63,6 +63,13 @@ static bool run_additions(rc_trial *trial, int thread, size_t repeats)
     return rc_add_in_register(0, repeats * LENGTH) == (double)(repeats * LENGTH);
 }
 
+static bool run_products(rc_trial *trial, int thread, size_t repeats)
+{
+    (void)trial;
+    (void)thread;
+    return rc_multiply_in_register(3, repeats * (LENGTH + 1)) == (repeats % 2 ? -3 : 3);
+}
+
 static bool run_dots(rc_trial *trial, int thread, size_t repeats)
 {
     double *a = array_of(trial, thread);
@@ -89,6 +96,7 @@ static const rc_trial_method LOADS = {.prepare = fill_arrays, .run = run_loads};
 static const rc_trial_method STORES = {.run = run_stores};
 static const rc_trial_method FORWARDING = {.run = run_forwarding};
 static const rc_trial_method ADDITIONS = {.run = run_additions};
+static const rc_trial_method PRODUCTS = {.run = run_products};
 static const rc_trial_method DOTS = {.prepare = fill_arrays, .run = run_dots};
 static const rc_trial_method COLUMN = {.prepare = fill_column, .run = run_column};
 
@@ -122,6 +130,8 @@ void rc_add_core_trials(rc_suite *suite)
     const rc_trial *in_register = add(suite, row, &ADDITIONS, 0, LENGTH);
     row.variant = "store_forward";
     add(suite, row, &FORWARDING, 0, LENGTH)->baseline = in_register;
+    row.variant = "multiply_latency";
+    add(suite, row, &PRODUCTS, 0, LENGTH + 1);
 
     for (size_t length = 8; length <= LENGTH; length *= 2) {
         row =

@@ -106,6 +106,7 @@ static void fit_core(const rc_series *series, rc_cpu *cpu)
     core->loads_per_s_by_threads = rc_series_curve(series, "core", "load");
     core->stores_per_s_by_threads = rc_series_curve(series, "core", "store");
     core->store_forward_s = rc_series_figure(series, "core", "store_forward");
+    core->multiply_latency_s = rc_series_figure(series, "core", "multiply_latency");
     core->step_s_by_chain_length = rc_series_curve(series, "window", "dot_f64");
 }
 

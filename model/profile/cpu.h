@@ -78,6 +78,7 @@ typedef struct {
     rc_curve loads_per_s_by_threads;    /**< Scalar, from L1. */
     rc_curve stores_per_s_by_threads;
     rc_figure store_forward_s;
+    rc_figure multiply_latency_s;    /**< On some cores, less than a fused multiply-add's. */
     rc_curve step_s_by_chain_length; /**< Short dependent chains, independent of one another. */
 } rc_cpu_core;
 

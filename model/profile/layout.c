@@ -131,10 +131,15 @@ static const rc_yaml_field cpu_memory[] = {
 };
 
 static const rc_yaml_field cpu_core[] = {
-    FIGURE(rc_cpu_core, branch_miss_s),          CURVE(rc_cpu_core, branch_s_by_percent_taken),
-    CURVE(rc_cpu_core, issues_per_s_by_threads), CURVE(rc_cpu_core, loads_per_s_by_threads),
-    CURVE(rc_cpu_core, stores_per_s_by_threads), FIGURE(rc_cpu_core, store_forward_s),
-    CURVE(rc_cpu_core, step_s_by_chain_length),  {0},
+    FIGURE(rc_cpu_core, branch_miss_s),
+    CURVE(rc_cpu_core, branch_s_by_percent_taken),
+    CURVE(rc_cpu_core, issues_per_s_by_threads),
+    CURVE(rc_cpu_core, loads_per_s_by_threads),
+    CURVE(rc_cpu_core, stores_per_s_by_threads),
+    FIGURE(rc_cpu_core, store_forward_s),
+    FIGURE(rc_cpu_core, multiply_latency_s),
+    CURVE(rc_cpu_core, step_s_by_chain_length),
+    {0},
 };
 static const rc_yaml_field typical[] = {
     CURVE(rc_cpu_typical, cache_share_by_threads),

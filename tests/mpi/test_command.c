@@ -8,18 +8,18 @@
 #define SOLVER "apps/examples/cg_ranks.yaml", "-s", "n=256"
 #define HEAT "apps/mpi/heat/heat.yaml"
 
-/* The bounds are the figures in docs/mpi.md, which fall short of its targets. */
+/* The misses are those that docs/mpi.md lists. */
 static void recorded_runs_keep_their_accuracy(void **state)
 {
     (void)state;
     command_run run = roofcast_ok("mpi", HEAT, "apps/mpi/histogram/histogram.yaml",
                                   "apps/mpi/oscillators/oscillators.yaml", RECORDED, "--measured",
                                   "validation/data/mpi/runs.csv", "--format", "json");
-    assert_between(json_number_value(json_object_get(run.json, "median_error")), 0, 0.29);
+    assert_between(json_number_value(json_object_get(run.json, "median_error")), 0, 0.15);
     int missed = 0;
     for (size_t i = 0; i < json_array_size(run.results); i++)
         missed += json_is_false(result_field(run.results, i, "gain_agrees"));
-    assert_in_range(missed, 0, 7);
+    assert_in_range(missed, 0, 4);
 }
 
 static void extrapolation_and_unknown_energy_are_labelled(void **state)

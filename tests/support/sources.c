@@ -7,7 +7,10 @@ rc_descriptor *source_load(const char *path, rc_source_options options)
 {
     rc_descriptor *descriptor = NULL;
     rc_error err;
-    assert_ok(rc_descriptor_load(path, &options, &descriptor, &err), err);
+    rc_status status = rc_descriptor_load(path, &options, &descriptor, &err);
+    if (status == RC_EUNAVAILABLE)
+        skip();
+    assert_ok(status, err);
     return descriptor;
 }
 

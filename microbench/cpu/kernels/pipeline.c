@@ -80,6 +80,17 @@ double rc_add_in_register(double start, size_t steps)
     return start;
 }
 
+double rc_multiply_in_register(double start, size_t steps)
+{
+    double factor = -1;
+    RC_HIDE_REAL(factor);
+    for (size_t i = 0; i < steps; i++) {
+        start *= factor;
+        RC_HIDE_REAL(start);
+    }
+    return start;
+}
+
 double rc_short_dots(const double *a, const double *b, double *out, size_t length, size_t passes)
 {
     size_t count = RC_PIPELINE_LENGTH / length;

@@ -26,6 +26,9 @@ double rc_forward_stores(double *cell, size_t steps);
 /** The same additions in a register. */
 double rc_add_in_register(double start, size_t steps);
 
+/** A chain of multiplications by -1. */
+double rc_multiply_in_register(double start, size_t steps);
+
 /** Sets `out[i]` to the dot product of the i-th `length` elements of `a` and `b`: chains that only
  *  the core's window of instructions can overlap. @return The last product. */
 double rc_short_dots(const double *a, const double *b, double *out, size_t length, size_t passes);

@@ -152,6 +152,10 @@ double rc_node_latency_s(const rc_core *core, const rc_node *node)
     /* GCC multiplies apart from a running sum wherever an addition is quicker than an FMA. */
     if (what.kind == RC_WORK_REAL && rc_node_accumulates(node))
         what.cost = RC_COST_ADD;
+    const rc_figure *multiply = &core->cpu->core.multiply_latency_s;
+    if (what.kind == RC_WORK_REAL && node->op == RC_OP_MULTIPLY && what.cost == RC_COST_FMA &&
+        rc_figure_known(multiply))
+        return core->stretch * fmin(multiply->value, real_latency_s(core, what));
     switch (what.kind) {
     case RC_WORK_INTEGER:
         return what.count * core->cycle_s;

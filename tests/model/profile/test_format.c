@@ -89,7 +89,7 @@ static void the_essential_ceilings_alone_give_every_figure(void **state)
         WHOLE_CPU "  gpu: {peak_flops_f32: 1e13, peak_flops_f64: 1e11, memory_read_bytes_per_s: "
                   "3e11, multiprocessors: 40, memory: {capacity_bytes: 8e9}}\n");
     g_autoptr(GRegex) cpu_optional =
-        g_regex_new("^(mpi|power|typical|l4|topology.kinds|bytes_per_s_by_bytes.[wcu]|core.[ils]|"
+        g_regex_new("^(mpi|power|typical|l4|topology.kinds|bytes_per_s_by_bytes.[wcu]|core.[ilms]|"
                     "openmp.[bcdr])|_nt$|"
                     "^vector.*latency|remote|huge|updates|column|percent|extra",
                     0, 0, NULL);
