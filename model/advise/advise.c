@@ -58,7 +58,7 @@ static rc_status work_out(rc_adviser *a, rc_error *err)
         status = check_plans(a, err);
     if (status != RC_OK)
         return status;
-    bool offloads = advice->gpu && a->workload->launches > 0;
+    bool offloads = advice->gpu && a->workload->parallel_items > 0;
     /* Anchors correct whole predictions, and would leave plans that mix devices uncorrected. */
     if (offloads && advice->cpu->fits && a->options.anchor_count == 0) {
         rc_add_split_plans(a);

@@ -21,7 +21,7 @@ static point point_at(const rc_adviser *a, size_t varied, double value)
     point at = {.value = sizes[varied].value = value, .cpu_s = NAN, .gpu_s = NAN};
     double compute_s = 0;
     if (rc_workload_create(a->descriptor, sizes, a->size_count, &workload, NULL) == RC_OK &&
-        workload->launches > 0 && !workload->overrun) {
+        workload->parallel_items > 0 && !workload->overrun) {
         at.cpu_s = rc_adviser_time_s(a, workload, a->host, &compute_s);
         at.gpu_s = rc_adviser_time_s(
             a, workload, rc_profile_find(a->profile, a->advice->gpu->device), &compute_s);

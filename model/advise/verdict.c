@@ -30,6 +30,8 @@ static const char *why_not_gpu(rc_adviser *a)
         return "this machine's profile has no GPU";
     if (a->workload->launches == 0)
         return "no loop can run in parallel";
+    if (a->workload->parallel_items == 0)
+        return "the parallel loops are empty at these sizes";
     if (!gpu->fits)
         return "the data does not fit in the GPU's memory";
     const rc_component *part = largest_component(gpu);
@@ -48,9 +50,10 @@ static const char *why_gpu(rc_adviser *a)
     const rc_prediction *cpu = a->advice->cpu->prediction, *gpu = a->advice->gpu->prediction;
     if (!cpu->fits)
         return "the data does not fit in the host's memory";
+    long tenths = lround(10 * cpu->compute_s / gpu->compute_s);
     return rc_arena_printf(a->arena,
-                           "the CPU is limited by %s, and the GPU computes %ld times as fast%s",
-                           cpu->bound, lround(fmax(cpu->compute_s / gpu->compute_s, 1)),
+                           "the CPU is limited by %s, and the GPU computes %ld.%ld times as fast%s",
+                           cpu->bound, tenths / 10, tenths % 10,
                            gpu->transfer_s > gpu->compute_s ? ", which repays the copies" : "");
 }
 
@@ -88,7 +91,7 @@ static void count_calls(rc_adviser *a)
     rc_advice *advice = a->advice;
     const rc_plan *gpu = advice->gpu, *offload = advice->best == advice->cpu ? gpu : advice->best;
     advice->break_even_calls = advice->payback_calls = NAN;
-    if (!gpu || !gpu->fits || !advice->cpu->fits || a->workload->launches == 0)
+    if (!gpu || !gpu->fits || !advice->cpu->fits || a->workload->parallel_items == 0)
         return;
     const rc_profiled_device *device = rc_profile_find(a->profile, gpu->device);
     double always_s = rc_copies_s(a->workload, device, a->options.predict.pinned, INFINITY);
@@ -106,7 +109,7 @@ void rc_add_verdict(rc_adviser *a)
 {
     rc_advice *advice = a->advice;
     g_assert(advice->cpu);
-    bool offloads = a->workload->launches > 0 && advice->gpu && advice->gpu->fits;
+    bool offloads = a->workload->parallel_items > 0 && advice->gpu && advice->gpu->fits;
     bool gpu_wins = offloads && rc_plan_cost(a, advice->gpu) < rc_plan_cost(a, advice->cpu);
     const rc_plan *single = gpu_wins ? advice->gpu : advice->cpu;
     for (guint i = 0; i < a->plans->len; i++) {

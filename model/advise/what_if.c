@@ -234,7 +234,7 @@ void rc_add_what_ifs(rc_adviser *a)
 {
     const rc_plan *gpu = a->advice->gpu;
     explorer e = {.adviser = a, .found = rc_arena_pointers(a->arena)};
-    if (gpu && gpu->fits && a->workload->launches > 0) {
+    if (gpu && gpu->fits && a->workload->parallel_items > 0) {
         e.gpu = rc_profile_find(a->profile, gpu->device);
         try_copies(&e);
     }

@@ -52,8 +52,10 @@ static void total_instances(rc_workload *workload)
         for (int id = top->id; id < top->end; id++)
             workload->executions[id] += instance->runs * instance->blocks[id].executions;
         workload->flops += instance->runs * instance->flops;
-        if (rc_region_is_parallel(instance->region))
+        if (rc_region_is_parallel(instance->region)) {
             workload->launches += instance->runs;
+            workload->parallel_items += instance->runs * instance->items;
+        }
         if (instance->counts) {
             workload->host_bytes = fmax(workload->host_bytes, instance->touched_bytes);
             workload->device_bytes = fmax(workload->device_bytes, instance->touched_bytes);

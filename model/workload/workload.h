@@ -104,9 +104,10 @@ struct rc_workload {
     const rc_node *overrun; /**< An access seen to pass the end of its array, or NULL. */
     double flops;
     double launches;
-    double waits;        /**< Wait steps executed. */
-    double host_bytes;   /**< All the data. */
-    double device_bytes; /**< The data that kernels use. */
+    double parallel_items; /**< Over all launches. */
+    double waits;          /**< Wait steps executed. */
+    double host_bytes;     /**< All the data. */
+    double device_bytes;   /**< The data that kernels use. */
 };
 
 /** As rc_workload_create(), for the code with a change. */

@@ -153,6 +153,14 @@ static void a_shared_input_goes_whole_at_any_share(void **state)
     assert_near(time_s, rc_link_copy_s(rc_profile_find(h100, "cuda:0"), 8e8, true, false), 0.02);
 }
 
+static void empty_loops_stay_on_the_cpu(void **state)
+{
+    (void)state;
+    g_autoptr(rc_advice) advice = advise_app("triad", "n=0", (rc_advise_options){0});
+    assert_string_equal(advice->choice, "cpu");
+    assert_contains(advice->reason, "empty");
+}
+
 static void scattered_updates_cannot_be_split(void **state)
 {
     (void)state;
@@ -265,6 +273,7 @@ int main(void)
         cmocka_unit_test(the_break_even_size_separates_the_winners),
         cmocka_unit_test(an_even_match_is_split_and_moves_only_slices),
         cmocka_unit_test(a_shared_input_goes_whole_at_any_share),
+        cmocka_unit_test(empty_loops_stay_on_the_cpu),
         cmocka_unit_test(scattered_updates_cannot_be_split),
         cmocka_unit_test(each_kernel_gets_its_own_device),
         cmocka_unit_test(two_gpus_halve_the_time),
