@@ -3,6 +3,7 @@
 #define CLI_CLI_H
 
 #include "cli/command.h"
+#include "cli/lists.h"
 #include "cli/machines.h"
 #include "cli/output/progress.h"
 #include "cli/output/results.h"

@@ -14,11 +14,6 @@ typedef struct {
     rc_runs *runs;
 } session;
 
-static void destroy_descriptor(gpointer descriptor)
-{
-    rc_descriptor_destroy(descriptor);
-}
-
 static void destroy_workload(gpointer workload)
 {
     rc_workload_destroy(workload);
@@ -130,11 +125,8 @@ static rc_status gather(session *s, rc_error *err)
     if (cli_flag(args, "dry-run") && cli_flag(args, "output"))
         return CLI_FAIL(err, RC_EINVAL, "--dry-run saves nothing, so it cannot go with -o");
     rc_status status = rc_profile_load(args->machines[0], &s->profile, err);
-    for (size_t i = 0; i < args->input_count && status == RC_OK; i++) {
-        rc_descriptor *descriptor = NULL;
-        status = rc_descriptor_load(args->inputs[i], &args->source, &descriptor, err);
-        g_ptr_array_add(s->descriptors, descriptor);
-    }
+    if (status == RC_OK)
+        status = cli_inputs_load(args, s->descriptors, err);
     for (const char *const *path = cli_texts(args, "measured", NULL); *path && status == RC_OK;
          path++)
         status = rc_runs_load(s->runs, *path, err);
@@ -143,7 +135,7 @@ static rc_status gather(session *s, rc_error *err)
 
 static rc_status run(const cli_args *args, rc_error *err)
 {
-    g_autoptr(GPtrArray) descriptors = g_ptr_array_new_with_free_func(destroy_descriptor);
+    g_autoptr(GPtrArray) descriptors = cli_descriptor_list();
     g_autoptr(GArray) fits = g_array_new(FALSE, TRUE, sizeof(cli_fit));
     g_array_set_clear_func(fits, destroy_fit);
     session s = {.args = args, .descriptors = descriptors, .runs = rc_runs_create()};

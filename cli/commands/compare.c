@@ -206,20 +206,10 @@ static rc_status compare(comparer *c, rc_error *err)
     return status == RC_OK && !recorded ? cli_survey_verdict(c->survey, err) : status;
 }
 
-static void destroy_descriptor(gpointer descriptor)
-{
-    rc_descriptor_destroy(descriptor);
-}
-
-static void destroy_profile(gpointer profile)
-{
-    rc_profile_destroy(profile);
-}
-
 static rc_status run(const cli_args *args, rc_error *err)
 {
-    g_autoptr(GPtrArray) descriptors = g_ptr_array_new_with_free_func(destroy_descriptor);
-    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(destroy_profile);
+    g_autoptr(GPtrArray) descriptors = cli_descriptor_list();
+    g_autoptr(GPtrArray) profiles = cli_profile_list();
     g_autoptr(cli_survey) survey = cli_survey_create();
     comparer c = {.args = args, .survey = survey, .descriptors = descriptors, .profiles = profiles};
     survey->with_copies = cli_flag(args, "with-copies");

@@ -81,19 +81,6 @@ static rc_status load_profile(session *s, rc_error *err)
     return absent ? RC_OK : status;
 }
 
-static rc_status load_inputs(session *s, rc_error *err)
-{
-    for (size_t i = 0; i < s->args->input_count; i++) {
-        rc_descriptor *descriptor = NULL;
-        rc_status status =
-            rc_descriptor_load(s->args->inputs[i], &s->args->source, &descriptor, err);
-        if (status != RC_OK)
-            return status;
-        g_ptr_array_add(s->descriptors, descriptor);
-    }
-    return RC_OK;
-}
-
 /* ---- New runs ---- */
 
 static void show_progress(const session *s)
@@ -217,21 +204,16 @@ static rc_status report(const session *s, rc_error *err)
     return s->args->html ? cli_validation_save_page(validation, s->args->html, err) : RC_OK;
 }
 
-static void destroy_descriptor(gpointer descriptor)
-{
-    rc_descriptor_destroy(descriptor);
-}
-
 static rc_status run(const cli_args *args, rc_error *err)
 {
     g_autoptr(cli_validation) validation = cli_validation_create();
-    g_autoptr(GPtrArray) descriptors = g_ptr_array_new_with_free_func(destroy_descriptor);
+    g_autoptr(GPtrArray) descriptors = cli_descriptor_list();
     session s = {
         .args = args, .validation = validation, .descriptors = descriptors, .max_error = NAN};
     bool recorded = cli_flag(args, "measured");
     rc_status status = read_options(&s, err);
     if (status == RC_OK)
-        status = load_inputs(&s, err);
+        status = cli_inputs_load(args, descriptors, err);
     if (status == RC_OK)
         status = load_profile(&s, err);
     if (status == RC_OK)

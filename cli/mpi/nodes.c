@@ -13,11 +13,6 @@ typedef struct {
     GPtrArray *laggards; /**< Of names, ended by NULL once complete. */
 } findings;
 
-static void destroy_profile(void *profile)
-{
-    rc_profile_destroy(profile);
-}
-
 static void add_rate(const rc_node_rate *rate, void *context)
 {
     const findings *f = context;
@@ -62,7 +57,7 @@ static char *report(const GPtrArray *nodes, cli_format format, size_t *typical)
 
 rc_status cli_nodes_compare(const cli_args *args, rc_error *err)
 {
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(destroy_profile);
+    g_autoptr(GPtrArray) nodes = cli_profile_list();
     if (args->input_count < 2)
         return CLI_FAIL(err, RC_EINVAL, "--nodes: name two profiles or more, as in node*.yaml");
     for (size_t i = 0; i < args->input_count; i++) {
@@ -101,7 +96,7 @@ static rc_status save_node(const rc_profile *node, const char *path, rc_error *e
 rc_status cli_nodes_profile(const cli_args *args, const rc_measure_options *options,
                             const char *path, rc_error *err)
 {
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(destroy_profile);
+    g_autoptr(GPtrArray) nodes = cli_profile_list();
     rc_status measured = rc_nodes_measure(options, keep_node, nodes, err), status = RC_OK;
     if (nodes->len == 0)
         return measured;
